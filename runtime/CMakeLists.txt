@@ -7,6 +7,9 @@ dsxc_layer(runtime/operators USES runtime/exec runtime/values)
 dsxc_layer(runtime/io USES runtime/exec LIBRARIES xxhash)
 dsxc_layer(runtime/database USES runtime/exec runtime/values)
 dsxc_layer(runtime/launch USES runtime/io runtime/operators)
+dsxc_layer(runtime/exchange USES runtime/operators)
+target_include_directories(runtime_exchange SYSTEM PRIVATE ${MPICH_INCLUDE_DIRS})
+dsxc_layer(runtime/cluster USES runtime/exchange runtime/launch)
 dsxc_layer(runtime/project USES runtime/io LIBRARIES libsqlite3.a)
 dsxc_layer(runtime/mail USES runtime/base)
 dsxc_layer(runtime/basic USES runtime/project runtime/mail runtime/values)
@@ -15,6 +18,7 @@ dsxc_layer(runtime/dsjob USES runtime/project)
 
 # An executable links one of these.
 add_library(runtime_job_main STATIC launch/main.cpp)
+add_library(runtime_cluster_main STATIC cluster/main.cpp)
 add_library(runtime_sequence_main STATIC control/main.cpp)
 
 add_executable(dsjob dsjob/main.cpp)

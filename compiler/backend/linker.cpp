@@ -27,7 +27,9 @@ void link_executable(const std::string& object_file, Program program, Linkage li
   std::vector<const char*> arguments = {"ld.lld",    "--threads=1",  build_id.c_str(),
                                         "-o",        path.c_str(),   "-L",
                                         kit.c_str(), before.c_str(), object.path().c_str()};
-  arguments.push_back(program == Program::job ? "-lruntime_job_main" : "-lruntime_sequence_main");
+  arguments.push_back(program == Program::job           ? "-lruntime_job_main"
+                      : program == Program::cluster_job ? "-lruntime_cluster_main"
+                                                        : "-lruntime_sequence_main");
   for (const std::string& library : libraries) arguments.push_back(library.c_str());
   arguments.push_back(after.c_str());
   const lld::Result result = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}});

@@ -7,7 +7,7 @@ namespace dsxc::backend {
 
 enum class Linkage { fully_static, dynamic };
 
-enum class Program { job, sequence };
+enum class Program { job, cluster_job, sequence };
 
 // Links a job's object file with the runtime. lld keeps memory from each call, so link many jobs in
 // separate processes.

@@ -136,6 +136,11 @@ void PipelineGenerator::send(std::size_t stream, const Row& row) {
       const Value value = row.at(fields[i].name)();
       e.store(element(columns, fields, i, index), value);
     }
+    if (spec_.is_by_partition) {
+      llvm::Value* origins =
+          e.hoisted([&] { return e.load_at(e.getPtrTy(), output.sink, offsetof(Sink, origins)); });
+      e.CreateStore(e.CreateTrunc(row_, e.getInt32Ty()), e.CreateGEP(e.getInt32Ty(), origins, index));
+    }
     e.CreateStore(e.CreateNUWAdd(index, e.getInt64(1)), output.position);
     return;
   }

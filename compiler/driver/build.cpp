@@ -24,9 +24,10 @@ namespace fs = std::filesystem;
 // All that the executable's bytes depend on.
 std::string stamp_of(const ir::Job& job, const Request& request, const backend::RoutineLibraries& libraries) {
   std::string inputs = ir::print(job) + libraries.identity() + project::to_json(manifest_of(job));
-  return backend::make_stamp(job.name,
-                             fmt::format("{} {} {} {}", inputs, backend::describe_cpu(request.cpu),
-                                         request.linkage == backend::Linkage::dynamic, request.optimizes));
+  return backend::make_stamp(
+      job.name,
+      fmt::format("{} {} {} {} {}", inputs, backend::describe_cpu(request.cpu),
+                  request.linkage == backend::Linkage::dynamic, request.optimizes, links_mpi(job, request)));
 }
 
 class Build {
@@ -74,6 +75,8 @@ class Build {
       say(name + " sends mail, so it is linked dynamically, and needs libcurl where it runs");
     if (ir::uses_database(*job.ir) && !request_.job.is_quiet)
       say(name + " uses a database, so it is linked dynamically, and needs unixODBC where it runs");
+    if (links_mpi(*job.ir, request_) && !request_.job.is_quiet)
+      say(name + " is for a cluster, so it is linked dynamically, and needs MPICH where it runs");
     workers_.start(
         [&] {
           fs::create_directories(request_.output_folder);

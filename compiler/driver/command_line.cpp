@@ -108,6 +108,7 @@ class CommandLine {
     add_choice(build, "--link", request_.linkage,
                {{"static", backend::Linkage::fully_static}, {"dynamic", backend::Linkage::dynamic}},
                "How to link the C library (default: static)");
+    build.add_flag("--cluster", request_.is_for_cluster, "Link jobs with MPI, to run under mpiexec or srun");
     build.add_option("-j,--parallel", request_.workers, "Jobs to compile at once (default: all cores)")
         ->type_name("N")
         ->check(CLI::Range(1, base::kMaxThreads).description(""));

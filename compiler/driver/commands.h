@@ -46,6 +46,7 @@ struct Request {
 
   std::string output_folder;
   backend::Linkage linkage = backend::Linkage::fully_static;
+  bool is_for_cluster = false;
   int workers = 0;  // 0 takes every core
   bool prunes = false;
 

@@ -21,14 +21,15 @@ std::string cpu_or_default(const std::string& cpu) { return cpu.empty() ? backen
 
 std::string cpu_or_native(const std::string& cpu) { return cpu.empty() ? "native" : cpu; }
 
-void generate(const ir::Job& job, std::string provenance, backend::Unit& unit) {
+void generate(const ir::Job& job, std::string provenance, backend::Unit& unit, bool is_for_cluster = false) {
   if (job.kind == ir::JobKind::sequence) {
     passes::SequencePlan plan = passes::plan_sequence(job);
     if (!provenance.empty()) plan.tables.fingerprint = backend::sha256(ir::print(job));
     plan.tables.job.provenance = std::move(provenance);
     return codegen::generate_sequence(job, plan, unit.module());
   }
-  const passes::Plan plan = passes::make_plan(job);
+  const passes::Plan plan =
+      passes::make_plan(job, is_for_cluster ? passes::Platform::cluster : passes::Platform::one_process);
   JobSpec tables = passes::make_tables(job, plan);
   tables.provenance = std::move(provenance);
   codegen::generate_job(job, plan, std::move(tables), unit.module());
@@ -60,26 +61,34 @@ std::unique_ptr<backend::Unit> generate_for_review(ir::Job job, const std::strin
 }
 
 std::string compile_to_object(const ir::Job& job, const std::string& cpu, bool optimizes,
-                              const backend::RoutineLibraries& libraries) {
+                              const backend::RoutineLibraries& libraries, bool is_for_cluster) {
   const std::string hash = backend::sha256(ir::print(job));
   backend::Unit unit(job.name, cpu_or_default(cpu), false);
   generate(job,
-           fmt::format("dsxc {} for {}{}, from IR with SHA-256 {}", DSXC_VERSION, cpu_or_default(cpu),
-                       optimizes ? "" : " without optimisation", hash),
-           unit);
+           fmt::format("dsxc {} for {}{}{}, from IR with SHA-256 {}", DSXC_VERSION, cpu_or_default(cpu),
+                       is_for_cluster ? " and MPI" : "", optimizes ? "" : " without optimisation", hash),
+           unit, is_for_cluster);
   libraries.bind(job, unit.module());
   codegen::add_section(unit.module(), project::kManifestSection, project::to_json(manifest_of(job)));
   (optimizes && job.kind != ir::JobKind::sequence) ? unit.optimize() : unit.leave_unoptimized();
   return unit.object_file();
 }
 
+bool links_mpi(const ir::Job& job, const Request& request) {
+  return request.is_for_cluster && job.kind != ir::JobKind::sequence;
+}
+
 void write_executable(const ir::Job& job, const Request& request, const backend::RoutineLibraries& libraries,
                       const std::string& stamp, const std::string& path) {
-  const bool is_dynamic = libraries.has_shared_library() || ir::sends_mail(job) || ir::uses_database(job);
-  backend::link_executable(
-      compile_to_object(job, request.cpu, request.optimizes, libraries),
-      job.kind == ir::JobKind::sequence ? backend::Program::sequence : backend::Program::job,
-      is_dynamic ? backend::Linkage::dynamic : request.linkage, stamp, path, libraries.linker_arguments());
+  const bool has_mpi = links_mpi(job, request);
+  const bool is_dynamic =
+      has_mpi || libraries.has_shared_library() || ir::sends_mail(job) || ir::uses_database(job);
+  backend::link_executable(compile_to_object(job, request.cpu, request.optimizes, libraries, has_mpi),
+                           job.kind == ir::JobKind::sequence ? backend::Program::sequence
+                           : has_mpi                         ? backend::Program::cluster_job
+                                                             : backend::Program::job,
+                           is_dynamic ? backend::Linkage::dynamic : request.linkage, stamp, path,
+                           libraries.linker_arguments());
 }
 
 int compile_and_run(const ir::Job& job, const std::string& cpu, const base::JobOptions& options,

@@ -17,7 +17,10 @@ project::Manifest manifest_of(const ir::Job& job);
 std::unique_ptr<backend::Unit> generate_for_review(ir::Job job, const std::string& cpu);
 
 std::string compile_to_object(const ir::Job& job, const std::string& cpu, bool optimizes,
-                              const backend::RoutineLibraries& libraries = {});
+                              const backend::RoutineLibraries& libraries = {}, bool is_for_cluster = false);
+
+// A sequence is one process, wherever its jobs run.
+bool links_mpi(const ir::Job& job, const Request& request);
 
 // With the request's CPU, optimisation and linkage, unless the job needs a shared library.
 void write_executable(const ir::Job& job, const Request& request, const backend::RoutineLibraries& libraries,

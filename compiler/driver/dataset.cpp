@@ -60,6 +60,8 @@ void print_info(io::DataSetReader& reader) {
   if (head.lookup_keys) fmt::print("lookup keys: {}\n", printable(*head.lookup_keys));
   fmt::print("rows: {}\n", rows);
   for (const auto& [number, count] : counts) fmt::print("rows in partition {}: {}\n", number, count);
+  const io::DataSetParts parts(reader.path());
+  for (const std::string& part : parts.paths()) fmt::print("part: {}\n", printable(part));
   for (const ir::Field& field : data_set_columns(reader.path()))
     fmt::print("column {}: {}\n", printable(field.name), field.type_name());
 }
@@ -94,8 +96,10 @@ int dataset_command(const Request& request) {
     copy(reader, request.copy_path);
   } else if (!request.removes) {
     return print_rows(request);
-  } else if (unlink(request.path.c_str()) != 0) {
-    throw_file_error("remove", request.path);
+  } else {
+    const io::DataSetParts parts(request.path);
+    if (unlink(request.path.c_str()) != 0) throw_file_error("remove", request.path);
+    parts.remove();
   }
   return 0;
 }

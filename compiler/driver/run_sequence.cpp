@@ -1,9 +1,7 @@
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
@@ -14,6 +12,7 @@
 #include "compiler/driver/workers.h"
 #include "runtime/base/errors.h"
 #include "runtime/base/machine.h"
+#include "runtime/launch/process.h"
 
 namespace dsxc::driver {
 namespace {
@@ -60,35 +59,6 @@ void build(const Request& request, const Selection& selection, const ir::Job& se
   }
 }
 
-// Passes on a request to stop, and stays to remove the folder.
-int run_and_wait(const std::vector<std::string>& words) {
-  std::vector<const char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (const std::string& word : words) arguments.push_back(word.c_str());
-  arguments.push_back(nullptr);
-  sigset_t awaited;
-  sigset_t before;
-  sigemptyset(&awaited);
-  for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGTERM}) sigaddset(&awaited, number);
-  signal(SIGCHLD, SIG_DFL);
-  sigprocmask(SIG_BLOCK, &awaited, &before);
-  const pid_t child = fork();
-  if (child < 0) throw_file_error("start", words.front());
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    sigprocmask(SIG_SETMASK, &before, nullptr);
-    execv(arguments.front(), const_cast<char* const*>(arguments.data()));
-    std::perror(("dsxc: error: cannot start " + words.front()).c_str());
-    _exit(kExitFailed);
-  }
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    if (const int number = sigwaitinfo(&awaited, nullptr); number > 0 && number != SIGCHLD)
-      kill(child, number);
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : kExitFailed;
-}
-
 }  // namespace
 
 int run_sequence(const Request& request, const Selection& selection) {
@@ -110,7 +80,9 @@ int run_sequence(const Request& request, const Selection& selection) {
   std::vector<std::string> words = {folder / design.design.name};
   if (!std::getenv("DSXC_STATE")) words.insert(words.end(), {"--state", ".dsxc"});
   words.insert(words.end(), request.job_arguments.begin(), request.job_arguments.end());
-  return run_and_wait(words);
+  // This process stays, to remove the folder.
+  const int end = launch::run_and_wait(words);
+  return WIFEXITED(end) ? WEXITSTATUS(end) : kExitFailed;
 }
 
 }  // namespace dsxc::driver

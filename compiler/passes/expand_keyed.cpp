@@ -33,6 +33,11 @@ void sort_within_groups(StepBuilder& steps, Flow& flow, const Keys& given, const
   sort_by(steps, flow, order);
 }
 
+// Whether `arrange_groups` would leave the flow in the order of its key.
+bool will_be_sorted(const Expansion& e, const Flow& flow, const Keys& keys) {
+  return flow.is_grouped_on(keys) || e.job.inserts_sorts;
+}
+
 // Input that is already grouped keeps the order that it has.
 std::string arrange_groups(Expansion& e, Flow& flow, Keys keys) {
   const Arrangement known{flow.is_grouped_on(keys), e.job.inserts_sorts, flow.keeps_together(keys)};
@@ -121,9 +126,10 @@ void expand(Expansion& e, const ir::RemoveDuplicates& remove) {
   Flow flow = e.input(0, keys);
   if (!flow.is_grouped_on(keys)) e.check_inserted_sort(flow, keys);
   if (remove.keeps_last) {
+    const bool is_sorted = will_be_sorted(e, flow, keys);
     const std::string key = arrange_groups(e, flow, keys);
     const ir::Field flag{e.steps.fresh_name("last"), ir::kBoolean};
-    e.steps.run(flow, {}, {MarkLastSpec{key, flag.name}, {key}}, {flag});
+    e.steps.run(flow, {}, {MarkLastSpec{key, flag.name, false, is_sorted}, {key}}, {flag});
     e.steps.filter(flow, ir::column(flag));
   } else {
     if (e.job.inserts_sorts && !flow.is_grouped_on(keys)) sort_on(e.steps, flow, keys, Origin::inserted);
@@ -145,6 +151,7 @@ void expand(Expansion& e, const ir::Group& group) {
   spec.is_by_runs |= needs_runs;
   const bool could_hash = !needs_runs && flow.is_grouped_on(keys) && flow.keeps_together(keys);
   if (spec.is_by_runs) {
+    spec.has_sorted_input = will_be_sorted(e, flow, keys);
     spec.key = arrange_groups(e, flow, keys);
     if (group.most_rows > 0) spec.key = cut_runs(e.steps, flow, spec.key, group.most_rows);
     if (flow.sorted_on.size() > keys.size()) flow.sorted_on.resize(keys.size());

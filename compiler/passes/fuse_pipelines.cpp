@@ -1,5 +1,6 @@
 #include <map>
 
+#include "compiler/ir/stage_functions.h"
 #include "compiler/passes/passes.h"
 
 namespace dsxc::passes {
@@ -29,18 +30,42 @@ Cost cost_of(const Plan& plan, const Step& step) {
   return cost;
 }
 
+// Blocks of keys go to the partitions in the order of the whole stream.
+bool has_separate_partitions(const MapStep& map) {
+  return map.is_per_partition && !map.needs_main_thread && !map.body.has_triggers() &&
+         !map.states.contains(ir::kKeyState);
+}
+
+bool changes_partitions(ir::Body body) {
+  bool changes = false;
+  ir::for_each_emit(body, [&](const ir::Emit& emit) {
+    for (const auto& [field, value] : emit.columns)
+      changes |= field.name == kPartition.name && (value->op != ir::Op::column || value->text != field.name);
+  });
+  return changes;
+}
+
 }  // namespace
 
-void fuse_pipelines(Plan& plan) {
+void fuse_pipelines(Plan& plan, Platform platform) {
   std::map<std::size_t, std::size_t> producer;  // of each stream that leaves a pipeline
   std::vector<bool> is_light;
+  std::vector<bool> keeps_partitions;
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     const Step& step = plan.steps[index];
     if (std::holds_alternative<RuntimeStep>(step.work)) continue;
     const auto* map = std::get_if<MapStep>(&step.work);
     const bool is_ordered = map && map->is_ordered();
     const Cost cost = cost_of(plan, step);
+    // For a light step, it costs less to pass the state from rank to rank than to move the rows.
+    const bool is_by_partition = platform == Platform::cluster && is_ordered &&
+                                 has_separate_partitions(*map) &&
+                                 (!cost.is_light || !map->states.empty() || map->body.loop());
     const auto can_join = [&](std::size_t host) {
+      if (plan.pipelines[host].is_by_partition
+              ? is_ordered && !(has_separate_partitions(*map) && keeps_partitions[host])
+              : is_by_partition)
+        return false;
       // A paused loop starts its row again, which must not repeat an earlier step's work.
       if (map && map->body.loop()) return false;
       if (plan.pipelines[host].weight + cost.weight > kMaxFusedWeight) return false;
@@ -51,14 +76,16 @@ void fuse_pipelines(Plan& plan) {
     const std::size_t chosen =
         upstream != producer.end() && can_join(upstream->second) ? upstream->second : plan.pipelines.size();
     if (chosen == plan.pipelines.size()) {
-      plan.pipelines.emplace_back();
+      plan.pipelines.push_back({.is_by_partition = is_by_partition});
       is_light.push_back(true);
+      keeps_partitions.push_back(true);
     }
     Pipeline& pipeline = plan.pipelines[chosen];
     pipeline.steps.push_back(index);
     pipeline.is_ordered |= is_ordered;
     pipeline.weight += cost.weight;
     is_light[chosen] = is_light[chosen] && cost.is_light;
+    if (pipeline.is_by_partition && changes_partitions(map->body)) keeps_partitions[chosen] = false;
     std::erase(pipeline.outputs, step.inputs.front());
     for (const std::size_t output : step.outputs) {
       pipeline.outputs.push_back(output);

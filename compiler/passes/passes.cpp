@@ -4,7 +4,7 @@
 
 namespace dsxc::passes {
 
-Plan make_plan(const ir::Job& job) {
+Plan make_plan(const ir::Job& job, Platform platform) {
   ir::verify(job);
   Plan plan = expand_operators(job);
   prune_columns(plan);
@@ -17,7 +17,7 @@ Plan make_plan(const ir::Job& job) {
     }
   }
   trace_secrets(job, plan);
-  fuse_pipelines(plan);
+  fuse_pipelines(plan, platform);
   return plan;
 }
 

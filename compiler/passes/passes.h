@@ -4,8 +4,10 @@
 
 namespace dsxc::passes {
 
+enum class Platform { one_process, cluster };
+
 // Runs the passes below, in order.
-Plan make_plan(const ir::Job& job);
+Plan make_plan(const ir::Job& job, Platform platform = Platform::one_process);
 
 // Expands each operator into steps, with the partitioners and sorts that Auto inserts.
 Plan expand_operators(const ir::Job& job);
@@ -27,8 +29,9 @@ void find_state(const Plan& plan, MapStep& map);
 // Finds what is computed from encrypted parameters, so that no message shows it, whole or in part.
 void trace_secrets(const ir::Job& job, Plan& plan);
 
-// Joins neighbouring generated steps into loops, and keeps the ordered ones small.
-void fuse_pipelines(Plan& plan);
+// Joins neighbouring generated steps into loops, and keeps the ordered ones small. For a cluster, a heavy
+// step with state for each partition starts a loop that can run its partitions apart.
+void fuse_pipelines(Plan& plan, Platform platform);
 
 // What `emit --as plan` shows.
 std::string print_plan(const ir::Job& job, const Plan& plan);

@@ -71,7 +71,8 @@ struct Pipeline {
   std::vector<std::size_t> steps;
   std::vector<std::size_t> outputs;  // the streams that leave it
   bool is_ordered = false;
-  std::size_t weight = 0;  // roughly, how many operations it has
+  bool is_by_partition = false;  // in a cluster, each partition's rows go to its own rank
+  std::size_t weight = 0;        // roughly, how many operations it has
 };
 
 struct Plan {

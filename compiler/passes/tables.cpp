@@ -36,7 +36,7 @@ bool reads_clock(const Plan& plan) {
 OperatorSpec pipeline_spec(const Plan& plan, std::size_t index) {
   const Pipeline& pipeline = plan.pipelines[index];
   const Step& head = plan.steps[pipeline.steps.front()];
-  PipelineSpec work{.function = index};
+  PipelineSpec work{.function = index, .is_by_partition = pipeline.is_by_partition};
   if (const auto* parse = std::get_if<ParseStep>(&head.work)) work.framing = parse->format.framing;
   std::string stages = head.stage;
   const std::string* last = &head.stage;

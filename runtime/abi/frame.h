@@ -30,6 +30,7 @@ struct Sink {
   char* limit = nullptr;
   // Moves the text to a buffer with `size` bytes free after `cursor`, and updates both ends.
   void (*grow)(Sink* sink, std::size_t size) = nullptr;
+  std::uint32_t* origins = nullptr;  // each row's input row, if the pipeline is by partition
 };
 
 // A Transformer's loop can make any number of rows, so it pauses, and carries on in the next chunk.

@@ -153,6 +153,7 @@ struct PipelineSpec {
   bool loops = false;
   bool has_triggers = false;
   bool needs_main_thread = false;  // it calls a routine that is not known to be thread safe
+  bool is_by_partition = false;    // partitions can run apart, for it notes the origin of each output row
 };
 
 struct ReadTextSpec {
@@ -263,6 +264,7 @@ struct MarkLastSpec {
   std::string key;
   std::string flag;
   bool is_per_partition = false;
+  bool has_sorted_input = false;
 };
 
 enum class KeyAction { draw, create, remove, update, create_or_update, view };
@@ -324,6 +326,7 @@ struct GroupSpec {
   std::string key;
   bool is_by_runs = false;
   std::vector<AggregateSpec> aggregates;
+  bool has_sorted_input = false;  // or else a key can have several runs
 };
 
 using WorkSpec =

@@ -9,7 +9,6 @@
 #include <ranges>
 
 #include "runtime/abi/switches.h"
-#include "runtime/base/config_file.h"
 #include "runtime/base/errors.h"
 #include "runtime/base/machine.h"
 
@@ -163,17 +162,19 @@ void Environment::expect_fewer_warnings() const {
     throw JobError("the job has reached its --warn-limit of " + std::to_string(warning_limit_));
 }
 
+void Environment::use_scratch_disks_of(const ConfigFile& file) {
+  scratch_disks.clear();
+  for (const std::string& disk : file.scratch_disks()) scratch_disks.push_back(mapped_path(disk, path_maps_));
+}
+
 void Environment::configure(const JobSpec& job, const JobOptions& options) {
-  std::optional<ConfigFile> config = read_config_file(parameters, options, path_maps_, log);
-  if (config) {
-    for (const std::string& disk : config->scratch_disks())
-      scratch_disks.push_back(mapped_path(disk, path_maps_));
-  }
-  if (options.nodes > 0) config.reset();
-  nodes = default_nodes = config ? config->count_default_nodes() : std::max(options.nodes, 1);
+  config = read_config_file(parameters, options, path_maps_, log);
+  if (config) use_scratch_disks_of(*config);
+  const std::optional<ConfigFile> counted = options.nodes > 0 ? std::nullopt : config;
+  nodes = default_nodes = counted ? counted->count_default_nodes() : std::max(options.nodes, 1);
   for (const PoolSpec& pool : job.pools) {
     try {
-      pool_sizes.push_back(options.describes ? 1 : size_of(pool, parameters, config, default_nodes));
+      pool_sizes.push_back(options.describes ? 1 : size_of(pool, parameters, counted, default_nodes));
     } catch (const JobError& error) {
       throw JobError("stage " + pool.stage + ": " + error.what());
     }

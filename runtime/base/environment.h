@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/config_file.h"
 #include "runtime/base/connections.h"
 #include "runtime/base/parameters.h"
 
@@ -22,6 +23,8 @@ class Environment {
   std::string located(const std::string& designed) const;
   const std::vector<Assignment>& path_maps() const { return path_maps_; }
 
+  void use_scratch_disks_of(const ConfigFile& file);
+
   // Throws JobError if the log has as many as --warn-limit says.
   void expect_fewer_warnings() const;
 
@@ -35,7 +38,8 @@ class Environment {
   int threads;
   bool dumps_score;
   bool is_strict;
-  std::vector<std::string> scratch_disks;  // of APT_CONFIG_FILE, after --map-path; they may not exist here
+  std::optional<ConfigFile> config;        // APT_CONFIG_FILE's, even if --nodes overrules its node count
+  std::vector<std::string> scratch_disks;  // of that, after --map-path; they may not exist here
 
  private:
   void configure(const JobSpec& job, const JobOptions& options);

@@ -29,6 +29,7 @@ void Log::relay(const std::string& job, Level level, std::string_view text, std:
 }
 
 void Log::write(const Message& message) {
+  if (is_muted_) return;
   const std::scoped_lock lock(mutex_);
   const std::string shown = without_secrets(message.text);
   put((is_json_ ? json_line(message, shown) : text_line(message, shown)) + '\n', false);

@@ -31,6 +31,9 @@ class Log {
   // The listener gets each of the job's own messages too.
   void listen(std::function<void(Level, const std::string&)> listener) { listener_ = std::move(listener); }
 
+  // For a process whose messages another one writes too.
+  void mute() { is_muted_ = true; }
+
   void demote(const std::string& code) { demoted_.insert(code); }
   bool demotes(Warning warning) const { return demoted_.contains(code_of(warning)); }
 
@@ -67,6 +70,7 @@ class Log {
 
   std::string job_;
   bool is_json_;
+  bool is_muted_ = false;
   std::vector<std::string> secrets_;
   std::set<std::string, std::less<>> demoted_;
   std::function<void(Level, const std::string&)> listener_;

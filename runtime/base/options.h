@@ -12,9 +12,21 @@ namespace dsxc::base {
 inline constexpr int kMaxNodes = 1024;
 inline constexpr int kMaxThreads = 1024;
 inline constexpr std::size_t kLeastMemory = std::size_t{1} << 16;
+inline constexpr std::size_t kLeastTurn = 64;
+inline constexpr std::size_t kMostTurn = std::size_t{1} << 30;
 
 // Which targets are forced to disk before they take their names.
 enum class Sync { replacing, always, never };
+
+// For a job that was built with --cluster.
+struct ClusterOptions {
+  static constexpr int kUsualTimeout = 30;
+
+  std::string launcher;
+  bool is_launched = false;    // the launcher has started this process
+  std::size_t turn_bytes = 0;  // 0 leaves it to the number of ranks
+  int timeout_seconds = kUsualTimeout;
+};
 
 // What every executable, and `dsxc run`, takes on its command line.
 struct JobOptions {
@@ -41,6 +53,7 @@ struct JobOptions {
   bool profiles = false;
   bool is_quiet = false;
   bool logs_json = false;
+  ClusterOptions cluster;
 };
 
 // What a sequence takes besides.

@@ -1,5 +1,6 @@
 #include "runtime/exec/batch.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "runtime/abi/buffer.h"
@@ -37,6 +38,7 @@ std::vector<std::optional<std::size_t>> match_columns(const StreamSpec& stream, 
 BatchPtr slice(const Batch& batch, const StreamSpec& stream, std::size_t first, std::size_t rows) {
   const auto part = std::make_shared<Batch>(batch);
   part->rows = rows;
+  part->ends_turn &= first + rows == batch.rows;
   for (std::size_t i = 0; i < part->columns.size(); ++i) {
     ColumnData& column = part->columns[i];
     column.values = static_cast<char*>(column.values) + first * storage_size(stream.columns[i].storage);
@@ -49,6 +51,20 @@ std::shared_ptr<Batch> make_batch(const StreamSpec& stream, std::size_t rows) {
   auto batch = std::make_shared<Batch>();
   batch->rows = rows;
   batch->columns.resize(stream.columns.size());
+  return batch;
+}
+
+std::shared_ptr<Batch> make_text_batch(std::string_view text) {
+  const Buffer bytes = allocate_buffer(text.size());
+  std::ranges::copy(text, bytes.get());
+  return std::make_shared<Batch>(Batch{.strings = {bytes}, .text = {bytes.get(), text.size()}});
+}
+
+BatchPtr make_turn_end(const StreamSpec& stream) {
+  const auto batch = make_batch(stream, 0);
+  for (std::size_t i = 0; i < stream.columns.size(); ++i)
+    batch->columns[i] = batch->allocate(stream.columns[i], 0);
+  batch->ends_turn = true;
   return batch;
 }
 

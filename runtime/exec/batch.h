@@ -17,6 +17,9 @@ inline constexpr std::size_t kBatchRows = 4096;
 // And about how many bytes, where it knows them.
 inline constexpr std::size_t kBatchBytes = std::size_t{1} << 18;
 
+// In a cluster, what puts rows that have gone to different ranks back in their order. It is a stream's last.
+inline constexpr std::string_view kPlaceColumn = "@@place";
+
 using Owners = std::vector<std::shared_ptr<const void>>;
 
 // One chunk of a stream: rows in columns, or whole records of text.
@@ -32,6 +35,10 @@ struct Batch {
   std::size_t first_line = 0;      // set in a file's first block
   std::uint64_t first_record = 0;  // among those of all files, if they are numbered
   std::size_t most_records = SIZE_MAX;
+
+  // The ranks of a cluster take a stream in turns, of any number of batches.
+  bool ends_turn = false;
+  bool is_elsewhere = false;  // the text only says where in a file the rows are
 
   // Gives the batch a column with room for `capacity` rows.
   ColumnData allocate(const ColumnSpec& column, std::size_t capacity);
@@ -63,5 +70,10 @@ BatchPtr slice(const Batch& batch, const StreamSpec& stream, std::size_t first, 
 
 // With its columns still to be filled.
 std::shared_ptr<Batch> make_batch(const StreamSpec& stream, std::size_t rows);
+
+std::shared_ptr<Batch> make_text_batch(std::string_view text);
+
+// One with no rows, that ends a turn.
+BatchPtr make_turn_end(const StreamSpec& stream);
 
 }  // namespace dsxc::exec

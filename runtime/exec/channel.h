@@ -49,6 +49,9 @@ class Channel {
   // The work of making the rest of a piece, or of moving one to or from the shelf.
   Task claim();
 
+  // In a cluster, where no rank sees a whole circle of waiting operators: whether widening it can end one.
+  bool is_elastic = false;
+
  private:
   Piece& slot(std::size_t ticket) { return slots_[ticket - taken_]; }
   std::size_t reserved() const { return taken_ + slots_.size(); }

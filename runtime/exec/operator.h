@@ -15,6 +15,7 @@ struct Wiring {
   std::string stage;
   std::vector<Channel*> inputs;
   std::vector<Channel*> outputs;
+  bool is_by_turns = false;  // the operator starts afresh with each turn of its inputs
 };
 
 class Operator {

@@ -32,7 +32,18 @@ struct OpenOutput : Sink {
     limit = text.get() + capacity;
   }
 
-  BatchPtr close(const Owners& strings) {
+  void note_origins(std::size_t capacity) {
+    origins = static_cast<std::uint32_t*>(batch->allocate({.storage = Storage::u32}, capacity).values);
+  }
+
+  void take_places_from(const Batch& input) const {
+    const auto* places = input.values<std::uint64_t>(input.columns.size() - 1);
+    std::transform(origins, origins + rows, static_cast<std::uint64_t*>(batch->columns.back().values),
+                   [&](std::uint32_t origin) { return places[origin]; });
+  }
+
+  BatchPtr close(const Owners& strings, bool ends_turn) {
+    batch->ends_turn = ends_turn;
     if (stream.is_text) {
       batch->text = {text.get(), static_cast<std::size_t>(cursor - text.get())};
       batch->strings = {text};
@@ -49,7 +60,8 @@ struct OpenOutput : Sink {
   Buffer text;
 };
 
-std::vector<std::size_t> count_lines(Str text, const std::vector<RecordSpan>& records) {
+// Before each record, and before the end.
+std::vector<std::size_t> count_lines(Str text, std::span<const RecordSpan> records) {
   std::vector<std::size_t> lines = {0};
   for (const auto [begin, end] : records)
     lines.push_back(lines.back() + 1 + std::count(text.data + begin, text.data + end, '\n'));
@@ -63,7 +75,7 @@ PipelineOperator::PipelineOperator(Wiring connections, const PipelineSpec& spec,
       spec_(spec),
       shared_(shared),
       state_(spec, wiring.environment.nodes, shared.key_sources, wiring.storehouse),
-      log_(wiring.environment, shared.secret_sites) {}
+      log_(wiring.environment, shared.secret_sites, wiring.stage) {}
 
 std::optional<Phase> PipelineOperator::next_phase() const {
   if (spec_.has_triggers && !phase_) return Phase::before;
@@ -72,7 +84,7 @@ std::optional<Phase> PipelineOperator::next_phase() const {
 }
 
 Task PipelineOperator::claim() {
-  if (spec_.state_size > 0 && !in_flight_.empty()) return {};
+  if (is_halted_ || (spec_.state_size > 0 && !in_flight_.empty())) return {};
   const std::optional<Phase> phase = next_phase();
   if (!phase || !std::ranges::all_of(wiring.outputs, &Channel::has_room)) return {};
   phase_ = phase;
@@ -82,8 +94,9 @@ Task PipelineOperator::claim() {
   return {[this, &chunk] { run(chunk); },
           [this, &chunk] {
             chunk.is_finished = true;
-            for (; !in_flight_.empty() && in_flight_.front().is_finished; in_flight_.pop_front())
-              retire(in_flight_.front());
+            for (; !is_halted_ && !in_flight_.empty() && in_flight_.front().is_finished;
+                 in_flight_.pop_front())
+              is_halted_ = !retire(in_flight_.front());
           },
           spec_.state_size > 0};
 }
@@ -108,17 +121,16 @@ void PipelineOperator::run(Chunk& chunk) {
   const BatchPtr batch = std::move(chunk.input);
   const std::vector<RecordSpan> records = scan_records(batch->text, spec_.framing);
   chunk.rows = input().is_text ? std::min(records.size(), batch->most_records) : batch->rows;
-  if (spec_.framing.kind == Framing::csv) chunk.lines = count_lines(batch->text, records);
-  chunk.file_name = batch->file_name;
-  chunk.first_line = batch->first_line;
   chunk.link_rows.resize(shared_.link_rows.size());
 
   const std::size_t passes = spec_.loops ? kBatchRows : 0;
   std::deque<OpenOutput> outputs;
   std::vector<Sink*> sinks;
   sinks.reserve(wiring.outputs.size());
-  for (const Channel* channel : wiring.outputs)
+  for (const Channel* channel : wiring.outputs) {
     sinks.push_back(&outputs.emplace_back(channel->stream(), chunk.rows + passes, text_size_hint_));
+    if (spec_.is_by_partition) outputs.back().note_origins(chunk.rows + passes);
+  }
   Context context;
   context.settings = wiring.environment.settings;
   state_.restore_strings(context);
@@ -147,6 +159,7 @@ void PipelineOperator::run(Chunk& chunk) {
     state::report_routine_exception();
   }
   state_.save_strings();
+  chunk.extent.ends_turn = batch->ends_turn && loop.rows_done == chunk.rows;
   chunk.rows = loop.rows_done;
   if ((!spec_.state_strings.empty() || spec_.loops) && chunk.rows > 0) {
     slice_rows_ = std::clamp<std::size_t>(
@@ -158,25 +171,39 @@ void PipelineOperator::run(Chunk& chunk) {
   std::ranges::move(context.take_memory(), std::back_inserter(strings));
   std::size_t longest_text = 0;
   for (OpenOutput& output : outputs) {
-    chunk.outputs.push_back(output.close(strings));
+    if (has_places_) output.take_places_from(*batch);
+    chunk.outputs.push_back(output.close(strings, chunk.extent.ends_turn));
     longest_text = std::max(longest_text, chunk.outputs.back()->text.size);
   }
   text_size_hint_ = longest_text + longest_text / 4;
   chunk.reports = context.take_reports();
+  locate(chunk, *batch, records);
 }
 
-std::string PipelineOperator::locate(const Chunk& chunk, std::size_t row, Level level) const {
-  const std::size_t line = next_line_ + chunk.lines_before(row);
-  if (input().is_text) return std::string(chunk.file_name.view()) + ':' + std::to_string(line) + ": ";
-  if (level != Level::fatal || chunk.phase != Phase::rows) return "";
-  return "row " + std::to_string(line + 1) + " of " + wiring.stage.substr(0, wiring.stage.find(',')) + ": ";
+void PipelineOperator::locate(Chunk& chunk, const Batch& batch, std::span<const RecordSpan> records) const {
+  const std::vector<std::size_t> lines =
+      spec_.framing.kind == Framing::csv ? count_lines(batch.text, records) : std::vector<std::size_t>();
+  const auto lines_before = [&](std::size_t row) { return lines.empty() ? row : lines[row]; };
+  for (Report& report : chunk.reports) {
+    for (Report::Example& example : report.examples) {
+      example.row = has_places_ ? batch.values<std::uint64_t>(batch.columns.size() - 1)[example.row]
+                                : lines_before(example.row);
+    }
+  }
+  if (input().is_text) chunk.extent.file_name = batch.file_name.view();
+  chunk.extent.first_line = batch.first_line;
+  chunk.extent.lines = lines_before(chunk.rows);
+  chunk.extent.is_of_trigger = chunk.phase != Phase::rows;
+}
+
+bool PipelineOperator::account_for(std::vector<Report> reports, ChunkExtent extent) {
+  log_.add(reports, extent);
+  return true;
 }
 
 // A chunk's rows go on only now, so that nothing downstream sees rows from after an abort.
-void PipelineOperator::retire(const Chunk& chunk) {
-  if (chunk.first_line > 0) next_line_ = chunk.first_line;
-  log_.add(chunk.reports, [&](std::size_t row, Level level) { return locate(chunk, row, level); });
-  next_line_ += chunk.lines_before(chunk.rows);
+bool PipelineOperator::retire(Chunk& chunk) {
+  if (!account_for(std::move(chunk.reports), std::move(chunk.extent))) return false;
   if (input().is_text) wiring.storehouse.usage.rows += chunk.rows;
   advance(chunk.rows);
   for (std::size_t i = 0; i < chunk.link_rows.size(); ++i) {
@@ -184,6 +211,12 @@ void PipelineOperator::retire(const Chunk& chunk) {
   }
   for (std::size_t i = 0; i < chunk.outputs.size(); ++i)
     wiring.outputs[i]->fill(chunk.tickets[i], {chunk.outputs[i]});
+  return true;
+}
+
+void PipelineOperator::prepare() {
+  for (const std::string& text : state_.describe_unread_rows())
+    wiring.environment.log.warn(Warning::unread_rows, text);
 }
 
 }  // namespace dsxc::exec

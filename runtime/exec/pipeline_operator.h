@@ -24,15 +24,21 @@ struct PipelineShared {
 
 // Takes chunks through one generated function: on all threads at once or, if it has state, in order.
 // Either way, what the chunks report is logged in their order.
-class PipelineOperator final : public Operator {
+class PipelineOperator : public Operator {
  public:
   PipelineOperator(Wiring connections, const PipelineSpec& spec, PipelineShared& shared);
 
   Task claim() override;
   bool is_done() const override { return has_taken_all() && (!spec_.has_triggers || phase_ == Phase::after); }
   bool needs_main_thread() const override { return spec_.needs_main_thread; }
-  void prepare() override { state_.warn_of_unread_rows(wiring.environment.log); }
+  void prepare() override;
   void summarize() override { log_.summarize(); }
+
+ protected:
+  // Takes each chunk's in their order, and gives whether its rows may go on.
+  virtual bool account_for(std::vector<Report> reports, ChunkExtent extent);
+  bool has_chunks_in_flight() const { return !in_flight_.empty(); }
+  PipelineState& state() { return state_; }
 
  private:
   struct Chunk {
@@ -43,12 +49,8 @@ class PipelineOperator final : public Operator {
     std::vector<Report> reports;
     std::vector<std::uint64_t> link_rows;
     std::size_t rows = 0;
-    Str file_name = kEmptyStr;
-    std::size_t first_line = 0;
-    std::vector<std::size_t> lines;  // before each record and the end, if a record can have several
+    ChunkExtent extent;
     bool is_finished = false;
-
-    std::size_t lines_before(std::size_t row) const { return lines.empty() ? row : lines[row]; }
   };
 
   bool has_taken_all() const { return !current_ && wiring.inputs.front()->has_ended(); }
@@ -56,8 +58,8 @@ class PipelineOperator final : public Operator {
   BatchPtr take_input();
   void advance(std::size_t rows);
   void run(Chunk& chunk);
-  std::string locate(const Chunk& chunk, std::size_t row, Level level) const;
-  void retire(const Chunk& chunk);
+  void locate(Chunk& chunk, const Batch& batch, std::span<const RecordSpan> records) const;
+  bool retire(Chunk& chunk);
 
   const PipelineSpec& spec_;
   PipelineShared& shared_;
@@ -68,7 +70,8 @@ class PipelineOperator final : public Operator {
   std::size_t slice_rows_ = 64;
   std::atomic<std::size_t> text_size_hint_ = 0;
   std::deque<Chunk> in_flight_;
-  std::size_t next_line_ = 0;
+  bool is_halted_ = false;
+  bool has_places_ = input().find(kPlaceColumn).has_value();
   ReportLog log_;
 };
 

@@ -13,7 +13,8 @@ const StreamSpec kBytes{.is_text = true};
 PipelineState::PipelineState(const PipelineSpec& spec, int nodes, const state::KeySources& key_sources,
                              const Storehouse& storehouse)
     : spec_(spec),
-      bytes_(allocate_buffer(spec.state_size * nodes)),
+      size_(spec.state_size * nodes),
+      bytes_(allocate_buffer(size_)),
       saved_strings_(spec.state_strings.size() * nodes),
       shelf_(kBytes, storehouse) {
   const auto put = [this](const std::string& bytes) {
@@ -22,7 +23,7 @@ PipelineState::PipelineState(const PipelineSpec& spec, int nodes, const state::K
     };
   };
   const state::SavedRows::Stash stash{kBatchBytes / std::clamp(nodes, 4, 128), put};
-  std::memset(bytes(), 0, spec.state_size * nodes);
+  std::memset(bytes(), 0, size_);
   for (int partition = 0; partition < nodes; ++partition) {
     char* own = bytes() + partition * spec.state_size;
     for (const StageStateSpec& stage : spec.stage_states) {
@@ -47,15 +48,29 @@ void PipelineState::save_strings() {
   for (std::size_t i = 0; i < saved_strings_.size(); ++i) saved_strings_[i] = string_at(i).view();
 }
 
-void PipelineState::warn_of_unread_rows(base::Log& log) const {
+std::vector<std::string> PipelineState::copy_out() const {
+  std::vector<std::string> copy = saved_strings_;
+  copy.emplace_back(bytes(), size_);
+  return copy;
+}
+
+void PipelineState::copy_in(std::vector<std::string> copy) {
+  copy.back().copy(bytes(), size_);
+  copy.pop_back();
+  saved_strings_ = std::move(copy);
+}
+
+std::vector<std::string> PipelineState::describe_unread_rows() const {
+  std::vector<std::string> texts;
   const std::size_t per_node = spec_.stage_states.size();
   for (std::size_t stage = 0; stage < per_node; ++stage) {
     std::int64_t rows = 0;
     for (std::size_t i = stage; i < stages_.size(); i += per_node) rows += stages_[i].saved_rows.unread();
     if (rows == 0) continue;
-    log.warn(Warning::unread_rows, "stage " + spec_.stage_states[stage].stage + ": " + std::to_string(rows) +
-                                       " saved rows were never read with GetSavedInputRecord()");
+    texts.push_back("stage " + spec_.stage_states[stage].stage + ": " + std::to_string(rows) +
+                    " saved rows were never read with GetSavedInputRecord()");
   }
+  return texts;
 }
 
 }  // namespace dsxc::exec

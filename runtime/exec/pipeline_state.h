@@ -6,7 +6,6 @@
 
 #include "runtime/abi/buffer.h"
 #include "runtime/abi/plan.h"
-#include "runtime/base/log.h"
 #include "runtime/exec/shelf.h"
 #include "runtime/state/stage_state.h"
 
@@ -22,12 +21,17 @@ class PipelineState {
   // A string in the state points into a chunk's memory, so it moves from each chunk to the next.
   void restore_strings(Context& context);
   void save_strings();
-  void warn_of_unread_rows(base::Log& log) const;
+  std::vector<std::string> describe_unread_rows() const;
+
+  // For a pipeline with no stage states, which another process is to carry on with.
+  std::vector<std::string> copy_out() const;
+  void copy_in(std::vector<std::string> copy);
 
  private:
   Str& string_at(std::size_t index) const;
 
   const PipelineSpec& spec_;
+  std::size_t size_;
   Buffer bytes_;
   std::vector<std::string> saved_strings_;
   Shelf shelf_;                           // for saved rows

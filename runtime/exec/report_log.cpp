@@ -63,6 +63,10 @@ std::string stage_of(std::string_view site) { return std::string(site.substr(0, 
 
 }  // namespace
 
+bool is_fatal(const Report& report, const base::Environment& environment) {
+  return report.level == Level::fatal || (environment.is_strict && report.cause >= Cause::cut_value);
+}
+
 std::size_t ReportLog::count(const Report& report) {
   if (report.level == Level::output) return report.examples.size();
   if (report.cause > Cause::cut_value && report.level != Level::fatal) {
@@ -75,7 +79,15 @@ std::size_t ReportLog::count(const Report& report) {
   return std::min(room, report.examples.size());
 }
 
-void ReportLog::add(const std::vector<Report>& reports, const Locate& locate) {
+std::string ReportLog::locate(const ChunkExtent& extent, std::size_t lines_before, Level level) const {
+  const std::size_t line = next_line_ + lines_before;
+  if (extent.file_name) return *extent.file_name + ':' + std::to_string(line) + ": ";
+  if (level != Level::fatal || extent.is_of_trigger) return "";
+  return "row " + std::to_string(line + 1) + " of " + stages_.substr(0, stages_.find(',')) + ": ";
+}
+
+void ReportLog::add(const std::vector<Report>& reports, const ChunkExtent& extent) {
+  if (extent.first_line > 0) next_line_ = extent.first_line;
   std::vector<std::pair<const Report::Example*, const Report*>> lines;
   std::uint64_t unshown_warnings = 0;
   for (const Report& report : reports) {
@@ -86,7 +98,8 @@ void ReportLog::add(const std::vector<Report>& reports, const Locate& locate) {
   }
   std::ranges::sort(lines, {}, [](const auto& line) { return line.first->sequence; });
   for (const auto& [example, report] : lines)
-    write(*report, example->text, locate(example->row, report->level));
+    write(*report, example->text, locate(extent, example->row, report->level));
+  next_line_ += extent.lines;
   environment_.log.count_unshown_warnings(unshown_warnings);
   environment_.expect_fewer_warnings();
 }
@@ -100,7 +113,7 @@ void ReportLog::write(const Report& report, const std::string& example, const st
   if (const char* fix = describe(report.cause).fix) text += std::string("; ") + fix;
   if (report.level == Level::fatal) throw JobError(text);
   say(report.level, warning_for(report.cause), text);
-  if (environment_.is_strict && report.cause >= Cause::cut_value)
+  if (is_fatal(report, environment_))
     throw JobError(std::string("--strict allows no ") +
                    (report.cause == Cause::cut_value ? "cut value" : "rejected row"));
   environment_.expect_fewer_warnings();

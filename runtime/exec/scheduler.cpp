@@ -17,7 +17,7 @@ namespace {
 
 class Scheduler {
  public:
-  explicit Scheduler(const std::vector<std::unique_ptr<Operator>>& operators) {
+  Scheduler(const std::vector<std::unique_ptr<Operator>>& operators, Peers* peers) : peers_(peers) {
     for (const auto& op : operators) {
       active_.push_front({op.get(), op->needs_main_thread()});
       main_has_own_work_ |= op->needs_main_thread();
@@ -26,9 +26,14 @@ class Scheduler {
 
   void work(bool is_main) {
     std::unique_lock lock(mutex_);
-    while (!failure_ && !active_.empty()) {
+    for (std::size_t idle_rounds = 0; !failure_ && !active_.empty();) {
       try {
-        if (!run_one_task(lock, is_main) && !retire_operators()) wait(lock, is_main);
+        if (peers_) hear_peers(lock);
+        if (run_one_task(lock, is_main) || retire_operators()) {
+          idle_rounds = 0;
+        } else {
+          peers_ ? wait_for_peers(lock, is_main, idle_rounds++) : wait(lock, is_main);
+        }
       } catch (...) {
         if (!lock.owns_lock()) lock.lock();
         if (!failure_) failure_ = std::current_exception();
@@ -101,9 +106,50 @@ class Scheduler {
       changed_for_main_.notify_one();
       return changed_.wait(lock);
     }
-    if (std::ranges::any_of(active_, [](const Active& active) { return active.running > 0; }))
-      return (main_has_own_work_ ? changed_for_main_ : changed_).wait(lock);
+    if (is_busy()) return (main_has_own_work_ ? changed_for_main_ : changed_).wait(lock);
     break_stall();
+  }
+
+  bool is_busy() const {
+    return std::ranges::any_of(active_, [](const Active& active) { return active.running > 0; });
+  }
+
+  void hear_peers(std::unique_lock<std::mutex>& lock) {
+    lock.unlock();
+    peers_->poll();
+    lock.lock();
+    peers_->deliver();
+  }
+
+  // No message wakes a thread. So the main one spins for a moment, and then all look less and less often.
+  void wait_for_peers(std::unique_lock<std::mutex>& lock, bool is_main, std::size_t idle_rounds) {
+    using namespace std::chrono_literals;
+    constexpr std::size_t kSpins = 200;
+    if (!is_main) {
+      if (idle_rounds == 0) changed_for_main_.notify_one();
+      changed_.wait_for(lock, 1ms);
+      return;
+    }
+    if (!is_busy()) peers_->note_idle([this] { return widen_elastic_channels(); });
+    if (idle_rounds >= kSpins) {
+      changed_for_main_.wait_for(lock, idle_rounds < 2 * kSpins ? 50us : 1000us);
+      return;
+    }
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+
+  bool widen_elastic_channels() {
+    bool has_widened = false;
+    for (const Active& active : active_) {
+      for (Channel* output : active.op->wiring.outputs) {
+        if (!output->is_elastic || output->has_room()) continue;
+        output->widen();
+        has_widened = true;
+      }
+    }
+    return has_widened;
   }
 
   // When nothing runs and nothing can, operators wait for each other in a circle: a fork has a branch that
@@ -128,6 +174,7 @@ class Scheduler {
     throw std::logic_error("the scheduler has stalled");
   }
 
+  Peers* peers_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::condition_variable changed_for_main_;
@@ -138,8 +185,8 @@ class Scheduler {
 
 }  // namespace
 
-void run_operators(const std::vector<std::unique_ptr<Operator>>& operators, int threads) {
-  Scheduler scheduler(operators);
+void run_operators(const std::vector<std::unique_ptr<Operator>>& operators, int threads, Peers* peers) {
+  Scheduler scheduler(operators, peers);
   {
     std::vector<std::jthread> workers;
     try {

@@ -32,18 +32,28 @@ Task SerialOperator::claim_step() {
   if (is_stepping_ || next_.kind == Next::stop || (next_.kind == Next::spawned_work && spawned_running_ > 0))
     return {};
   BatchPtr batch;
-  if (next_.kind == Next::input && !wiring.inputs[next_.index]->has_ended()) {
+  if (next_.kind == Next::input && !has_turn_ended_[next_.index] &&
+      !wiring.inputs[next_.index]->has_ended()) {
     if (!wiring.inputs[next_.index]->is_ready()) return {};
     batch = wiring.inputs[next_.index]->take();
+    has_turn_ended_[next_.index] = wiring.is_by_turns && batch->ends_turn;
   }
   is_stepping_ = true;
-  return {[this, batch = std::move(batch)] { next_ = step(batch); },
+  return {[this, batch = std::move(batch)] { take_step(batch); },
           [this] {
             is_stepping_ = false;
             std::ranges::move(std::exchange(emitted_, {}), std::back_inserter(pending_));
             std::ranges::move(std::exchange(to_spawn_, {}), std::back_inserter(spawned_));
           },
           true};
+}
+
+void SerialOperator::take_step(const BatchPtr& batch) {
+  next_ = step(batch);
+  if (next_.kind != Next::stop || !wiring.is_by_turns || !has_turn_ended_.front()) return;
+  emit(make_turn_end(output()));
+  has_turn_ended_.assign(has_turn_ended_.size(), false);
+  next_ = restart();
 }
 
 }  // namespace dsxc::exec

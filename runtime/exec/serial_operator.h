@@ -39,6 +39,14 @@ class SerialOperator : public Operator {
   // `batch` is from the input that the last step asked for, and is null if that has ended or none was.
   virtual Next step(BatchPtr batch) = 0;
 
+  // By turns, the end of a turn looks like the end of the input. Once the operator has stopped, this makes it
+  // ready for the next.
+  virtual Next restart() { return read(0); }
+  // For an operator that has emitted all that it will for the batch.
+  void pass_turn(const Batch& batch) {
+    if (batch.ends_turn && !wiring.is_by_turns) emit(make_turn_end(output()));
+  }
+
   void emit(BatchPtr batch) { emitted_.push_back({std::move(batch)}); }
   void emit_pieces(PieceMaker make) { emitted_.push_back({nullptr, std::move(make)}); }
   void emit_later(BatchMaker make) {
@@ -49,6 +57,7 @@ class SerialOperator : public Operator {
  private:
   Task claim_output();
   Task claim_step();
+  void take_step(const BatchPtr& batch);
 
   // A step's own, until it finishes.
   std::vector<Piece> emitted_;
@@ -56,6 +65,7 @@ class SerialOperator : public Operator {
 
   Next next_;
   bool is_stepping_ = false;
+  std::vector<bool> has_turn_ended_ = std::vector<bool>(wiring.inputs.size());
   std::deque<Piece> pending_;
   std::deque<std::function<void()>> spawned_;
   std::size_t spawned_running_ = 0;

@@ -21,11 +21,15 @@ BatchMaker Shelf::put(const Batch& batch) {
   Buffer bytes = stream_.is_text ? allocate(batch.text.size) : Page::pack(batch, stream_, allocate).buffer();
   if (stream_.is_text) std::ranges::copy(batch.text.view(), bytes.get());
 
-  const auto open = [&stream = stream_, size, name = batch.file_name,
-                     line = batch.first_line](const Buffer& kept) {
-    if (!stream.is_text) return Page::open(kept, size, stream).value().unpack();
-    return std::make_shared<Batch>(
-        Batch{.strings = {kept}, .text = {kept.get(), size}, .file_name = name, .first_line = line});
+  const auto open = [&stream = stream_, size, name = batch.file_name, line = batch.first_line,
+                     ends_turn = batch.ends_turn](const Buffer& kept) {
+    const auto opened =
+        stream.is_text
+            ? std::make_shared<Batch>(
+                  Batch{.strings = {kept}, .text = {kept.get(), size}, .file_name = name, .first_line = line})
+            : Page::open(kept, size, stream).value().unpack();
+    opened->ends_turn = ends_turn;
+    return opened;
   };
   if (fits) return [open, bytes = std::move(bytes), allowance] { return open(bytes); };
   return [open, extent = scratch_.write({bytes.get(), size})] {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +17,10 @@
 // "name<tab>storage<tab>nullable<tab>type". Each further one is a page (stored_page.h), and an empty one ends
 // the file. Rows are in stream order, and their partition is one of the columns.
 //
+// In version 3, which a cluster writes, a page can be in a part: a file of bare pages on a rank's own disk.
+// Its block then has the top bit of its size set, and holds the page's offset, size and XXH3 and the rank, 64
+// bits each, and the part's path.
+//
 // A lookup file set starts with "DSXC-LS\n" instead, and has one more block before the columns: its keys, in
 // the order of their names and spelled as the IR's text has them, or "no key".
 namespace dsxc::io {
@@ -24,11 +31,33 @@ struct DataSetHead {
   std::optional<std::string> lookup_keys;
 };
 
+struct DataSetBlock {
+  std::uint64_t size = 0;
+  std::uint64_t checksum = 0;  // of its bytes alone
+  std::uint64_t offset = 0;
+  std::uint64_t rank = 0;
+  std::string part;  // if its bytes are not in the data set's own file
+};
+
+inline constexpr std::size_t kBlockHeadBytes = 2 * sizeof(std::uint64_t);
+inline constexpr std::string_view kPartSuffix = ".dsxc-part";
+
+// For writers that share a file. A block is made as if it were the first, and its head is put right later.
+struct DataSetStart {
+  std::string bytes;
+  std::uint64_t blocks;
+};
+DataSetStart start_data_set(const DataSetHead& head, bool has_parts);
+std::string make_block(std::string_view bytes);
+std::string make_reference(const DataSetBlock& page);
+std::string head_at(std::string_view block, std::uint64_t blocks_before);
+
 class DataSetWriter {
  public:
-  DataSetWriter(File& file, const DataSetHead& head);
+  DataSetWriter(File& file, const DataSetHead& head, bool has_parts = false);
 
   void write_block(std::string_view bytes);
+  void write_reference(const DataSetBlock& page);
   void finish() { write_block(""); }
 
  private:
@@ -38,16 +67,13 @@ class DataSetWriter {
 
 class DataSetReader {
  public:
-  struct Block {
-    std::uint64_t size = 0;
-    std::uint64_t checksum = 0;  // of its bytes alone
-    std::uint64_t offset = 0;
-  };
+  using Block = DataSetBlock;
 
   explicit DataSetReader(File file);
 
   const std::string& path() const { return file_.path(); }
   const DataSetHead& head() const { return head_; }
+  bool has_parts() const { return has_parts_; }
   // Nothing at the end.
   std::optional<Block> next_block();
   // These two check the block, and may run on any thread.
@@ -60,13 +86,32 @@ class DataSetReader {
   [[noreturn]] void refuse_other_file() const;
   std::string read_whole_block();
   void read_columns();
-  [[noreturn]] void fail_as_damaged(const char* how) const;
+  Block page_in_part(const Block& reference) const;
+  const File& file_of(const Block& block) const;
+  [[noreturn]] void fail_as_damaged(const std::string& how) const;
 
   File file_;
   std::uint64_t size_;
   std::uint64_t offset_ = 0;
   std::uint64_t blocks_ = 0;
   DataSetHead head_;
+  bool has_parts_ = false;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, File> open_parts_;
+};
+
+// The parts of whatever is at a path, to be removed once that is replaced.
+class DataSetParts {
+ public:
+  DataSetParts() = default;
+  explicit DataSetParts(const std::string& path);
+
+  const std::set<std::string>& paths() const { return paths_; }
+  // Those that this host can reach.
+  void remove() const;
+
+ private:
+  std::set<std::string> paths_;
 };
 
 // Writes the rows of both, which must have the same columns.

@@ -5,12 +5,11 @@
 #include <span>
 #include <utility>
 
+#include "runtime/abi/packing.h"
 #include "runtime/base/errors.h"
 #include "runtime/exec/serial_operator.h"
-#include "runtime/io/data_set.h"
 #include "runtime/io/operators.h"
 #include "runtime/io/stored_page.h"
-#include "runtime/io/target_file.h"
 
 namespace dsxc::io {
 namespace {
@@ -55,14 +54,15 @@ class WriteDataSet final : public SerialOperator {
   WriteDataSet(Wiring connections, const WriteDataSetSpec& spec, Targets& targets)
       : SerialOperator(std::move(connections)),
         path_(wiring.environment.path(wiring.stage, spec.path)),
-        head_{columns_to_write(path_, spec, input()),
-              static_cast<std::uint64_t>(wiring.environment.pool_sizes[spec.pool]), spec.lookup_keys},
+        head_(head_of(path_, spec, wiring, input())),
+        replaced_(spec.mode == WriteMode::append ? DataSetParts() : DataSetParts(path_)),
         writer_(targets.add<TargetFile>(path_, spec.mode, join_data_sets).file(), head_) {}
 
   void prepare() override {
     write_encoded();
     writer_.finish();
   }
+  void commit() override { replaced_.remove(); }
 
  private:
   struct Page {
@@ -92,6 +92,7 @@ class WriteDataSet final : public SerialOperator {
 
   std::string path_;
   DataSetHead head_;
+  DataSetParts replaced_;
   DataSetWriter writer_;
   std::deque<Page> pages_;
   bool has_waited_ = false;
@@ -174,11 +175,20 @@ class ReadDataSet final : public SerialOperator {
     }
   }
 
-  Next step(BatchPtr) override {
-    std::optional<DataSetReader::Block> block = reader_.next_block();
-    if (!block) return kStop;
-    emit_later([this, block = *block] { return as_designed(reader_.read_page(block, is_wanted_)); });
-    return kAgain;
+  Next step(BatchPtr listed) override {
+    if (wiring.inputs.empty()) {
+      const std::optional<DataSetBlock> block = reader_.next_block();
+      if (block) emit_page(*block);
+      return block ? kAgain : kStop;
+    }
+    if (!listed) return kStop;
+    if (listed->is_elsewhere) emit_page(packing::unpack<DataSetBlock>(listed->text.view()));
+    pass_turn(*listed);
+    return read(0);
+  }
+
+  void emit_page(const DataSetBlock& block) {
+    emit_later([this, block] { return as_designed(reader_.read_page(block, is_wanted_)); });
   }
 
   BatchPtr as_designed(const BatchPtr& stored) const {
@@ -213,6 +223,12 @@ class ReadDataSet final : public SerialOperator {
 };
 
 }  // namespace
+
+DataSetHead head_of(const std::string& path, const WriteDataSetSpec& spec, const Wiring& wiring,
+                    const StreamSpec& link) {
+  return {columns_to_write(path, spec, link),
+          static_cast<std::uint64_t>(wiring.environment.pool_sizes[spec.pool]), spec.lookup_keys};
+}
 
 std::unique_ptr<Operator> make_operator(Wiring wiring, const ReadDataSetSpec& spec) {
   return std::make_unique<ReadDataSet>(std::move(wiring), spec);

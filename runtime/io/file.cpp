@@ -96,6 +96,13 @@ std::uint64_t File::size() const {
   return status.st_size;
 }
 
+std::string File::version() const {
+  struct stat status{};
+  if (fstat(descriptor_, &status) != 0) throw_file_error("read", path_);
+  return std::to_string(status.st_size) + ' ' + std::to_string(status.st_mtim.tv_sec) + '.' +
+         std::to_string(status.st_mtim.tv_nsec);
+}
+
 void File::sync() {
   // EINVAL is from a file system that has nothing to do.
   if (fsync(descriptor_) != 0 && errno != EINVAL) throw_file_error("sync", path_);

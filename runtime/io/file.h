@@ -32,6 +32,8 @@ class File {
   void copy_from(File& other);
   bool is_regular() const;
   std::uint64_t size() const;
+  // Its size and the time of its last change, by which two hosts can tell that they have the same file.
+  std::string version() const;
   // Waits until the disk has it.
   void sync();
   // Reports what a destructor could not: some file systems only now say that the disk is full.

@@ -3,13 +3,17 @@
 #include <memory>
 
 #include "runtime/exec/operator.h"
-#include "runtime/io/targets.h"
+#include "runtime/io/data_set.h"
+#include "runtime/io/target_file.h"
 #include "runtime/state/key_source.h"
 
 // Each checks its files when it is made, so that a missing input stops the job before any row moves.
 namespace dsxc::io {
 
-std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const ReadTextSpec& spec);
+// Given the size of a cluster's turns, it gives only the place of the text that any rank can read.
+std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const ReadTextSpec& spec,
+                                              std::size_t turn_bytes = 0);
+// With an input, it reads the pages that this lists.
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const ReadDataSetSpec& spec);
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const FindRangeSpec& spec);
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const WriteTextSpec& spec,
@@ -24,5 +28,12 @@ std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const WriteRa
                                               Targets& targets);
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const KeyStateSpec& spec,
                                               state::KeySources& sources);
+
+// What the two kinds of writer start with, for a cluster's to do the same.
+std::string path_of(const base::Environment& environment, const std::string& stage,
+                    const WriteTextSpec& spec);
+TargetFile& add_target(Targets& targets, const std::string& path, const WriteTextSpec& spec);
+DataSetHead head_of(const std::string& path, const WriteDataSetSpec& spec, const exec::Wiring& wiring,
+                    const StreamSpec& link);
 
 }  // namespace dsxc::io

@@ -61,6 +61,7 @@ class FindRange final : public SerialOperator {
   Next step(BatchPtr batch) override {
     if (!batch) return kStop;
     emit_later([this, batch] { return with_ranges(batch); });
+    pass_turn(*batch);
     return read(0);
   }
 

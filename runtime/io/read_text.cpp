@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 
@@ -13,8 +12,8 @@
 #include "runtime/io/blocks.h"
 #include "runtime/io/command.h"
 #include "runtime/io/operators.h"
-#include "runtime/io/record_cutter.h"
 #include "runtime/io/source_files.h"
+#include "runtime/io/text_source.h"
 #include "runtime/io/utf16.h"
 
 namespace dsxc::io {
@@ -22,30 +21,16 @@ namespace {
 
 using namespace exec;
 
-// A block, its output and its strings fit in a core's own cache.
-constexpr std::size_t kBlockBytes = std::size_t{1} << 17;
-
-// One file or command, while its blocks are read.
-struct Source {
-  RecordCutter cutter;
-  Str name;
-  std::int32_t number;
-  std::optional<File> file;
-
-  std::shared_ptr<Batch> block_of(std::string_view text, const Buffer& buffer) {
-    cutter.note_other_line_ends(text);
-    const Str whole{text.data(), text.size()};
-    return std::make_shared<Batch>(
-        Batch{.strings = {buffer}, .text = whole, .file_name = name, .file_number = number});
-  }
-};
-
 // Cuts files, or the output of commands, into blocks of whole records. Finding and parsing the records is
 // left to the pipeline.
 class ReadText final : public SerialOperator {
  public:
-  ReadText(Wiring connections, const ReadTextSpec& spec)
-      : SerialOperator(std::move(connections)), spec_(spec), files_(list_source_files(wiring, spec)) {
+  ReadText(Wiring connections, const ReadTextSpec& spec, std::size_t turn_bytes)
+      : SerialOperator(std::move(connections)),
+        spec_(spec),
+        files_(list_source_files(wiring, spec)),
+        turn_bytes_(turn_bytes),
+        block_bytes_(turn_bytes > 0 ? std::min(turn_bytes, kBlockBytes) : kBlockBytes) {
     // A parameter with no value stops the job before any row moves.
     wiring.environment.parameters.expand(spec.filter);
     if (!spec.first_records.empty()) limit_ = wiring.environment.parameters.row_count(spec.first_records);
@@ -59,12 +44,14 @@ class ReadText final : public SerialOperator {
     if (is_first) records_left_ = limit_.value_or(SIZE_MAX);
     const auto notify = [this](const std::string& notice) { log(Level::notice, notice); };
     source_.reset(
-        new Source{{spec_, path, spec_.skips_header && is_first, notify}, names_.copy(path), number});
+        new TextSource{{spec_, path, spec_.skips_header && is_first, notify}, names_.copy(path), number});
     if (spec_.utf16 != Utf16::none) decoder_.emplace(spec_.utf16, path);
     if (spec_.is_spanned) joiner_.emplace(path);
     if (spec_.commands.empty()) source_->file.emplace(opened ? std::move(*opened) : File::open_to_read(path));
     const std::optional<File>& file = source_->file;
     is_read_anywhere_ = file && file->is_regular() && !decoder_ && !joiner_ && !counts_records();
+    // Such a name means another file to another process.
+    is_shared_ = turn_bytes_ > 0 && !inherited_descriptor(path) && path != "/dev/stdin";
     if (file && spec_.filter.empty()) return;
     const int input = file ? file->descriptor() : wiring.inputs.empty() ? Command::kNone : Command::kPipe;
     command_.emplace(wiring.environment, file ? spec_.filter : spec_.commands[index], "stage " + wiring.stage,
@@ -81,7 +68,7 @@ class ReadText final : public SerialOperator {
     }
     // Blocks have one size whenever a command writes, so that nothing depends on its timing.
     // They double within a long record, but only up to the limit.
-    const std::size_t wanted = std::max(kBlockBytes, std::min(rest_.size(), kMaxRecordBytes - rest_.size()));
+    const std::size_t wanted = std::max(block_bytes_, std::min(rest_.size(), kMaxRecordBytes - rest_.size()));
     if (command_) {
       if (command_->wants_input()) input ? command_->give(input->text.view()) : command_->end_input();
       if (command_->serve(wanted)) read_block(wanted);
@@ -91,23 +78,21 @@ class ReadText final : public SerialOperator {
     return command_ && command_->wants_input() ? read(0) : kAgain;
   }
 
-  // Only looks for where the block ends, and gives whether it found that. Any thread can then read it.
+  // Only looks for where the block ends, and gives whether it found that. Any thread or rank can then read
+  // it.
   bool leave_block_to_others() {
     const File& file = *source_->file;
     const std::uint64_t start = lseek(file.descriptor(), 0, SEEK_CUR) - rest_.size();
-    std::array<char, kBlockBytes / 32> tail;
-    const std::size_t lead = kBlockBytes - tail.size();
-    if (file.read_at(start + lead, tail.data(), tail.size()) < tail.size()) return false;
-    const std::size_t size = source_->cutter.end_in({tail.data(), tail.size()}, lead);
+    const std::size_t turn = is_shared_ ? source_->whole_records_in(start, turn_bytes_) : 0;
+    const std::size_t size = turn > 0 ? turn : source_->whole_records_in(start, block_bytes_);
     if (size == 0) return false;
     lseek(file.descriptor(), static_cast<off_t>(start + size), SEEK_SET);
     rest_.clear();
-    emit_later([source = source_, start, size] {
-      const Buffer buffer = allocate_buffer(size);
-      if (source->file->read_at(start, buffer.get(), size) < size)
-        throw JobError(source->file->path() + " became shorter while it was read");
-      return source->block_of({buffer.get(), size}, buffer);
-    });
+    if (is_shared_) {
+      emit(source_->place_of(start, size, turn > 0));
+    } else {
+      emit_later([source = source_, start, size] { return source->read_block(start, size); });
+    }
     return true;
   }
 
@@ -158,14 +143,17 @@ class ReadText final : public SerialOperator {
 
   const ReadTextSpec& spec_;
   std::vector<SourceFile> files_;
+  std::size_t turn_bytes_;
+  std::size_t block_bytes_;
   std::size_t next_file_ = 0;
   std::optional<std::size_t> limit_;
   Context names_;
-  std::shared_ptr<Source> source_;
+  std::shared_ptr<TextSource> source_;
   std::optional<Command> command_;
   std::optional<Utf16Decoder> decoder_;
   std::optional<SegmentJoiner> joiner_;
   bool is_read_anywhere_ = false;
+  bool is_shared_ = false;
   std::string rest_;
   std::size_t records_left_ = 0;
   std::uint64_t records_read_ = 0;
@@ -173,8 +161,8 @@ class ReadText final : public SerialOperator {
 
 }  // namespace
 
-std::unique_ptr<Operator> make_operator(Wiring wiring, const ReadTextSpec& spec) {
-  return std::make_unique<ReadText>(std::move(wiring), spec);
+std::unique_ptr<Operator> make_operator(Wiring wiring, const ReadTextSpec& spec, std::size_t turn_bytes) {
+  return std::make_unique<ReadText>(std::move(wiring), spec, turn_bytes);
 }
 
 }  // namespace dsxc::io

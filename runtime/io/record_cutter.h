@@ -36,6 +36,8 @@ class RecordCutter {
   std::size_t end_in(std::string_view tail, std::size_t offset) const;
   // Any thread may call it.
   void note_other_line_ends(std::string_view records);
+  bool has_noted_line_ends() const { return has_other_line_ends_; }
+  void leave_line_ends_unnoted() { has_other_line_ends_ = true; }
 
  private:
   std::size_t first_line_size(std::string_view text) const;

@@ -22,6 +22,7 @@ class TargetFile final : public Target {
   TargetFile(std::string given_path, WriteMode write_mode, Join join = concatenate);
 
   File& file() { return hidden_ ? hidden_->file() : *direct_; }
+  const std::string& hidden_path() const { return hidden_->path(); }
 
   void prepare(bool syncs, Target* earlier) override;
   void commit() override;

@@ -17,6 +17,10 @@ namespace fs = std::filesystem;
 // Those of the whole process, with whether each is appended to.
 std::multimap<fs::path, bool> places_in_use;
 
+bool exists(const Target& target) { return access(target.place.c_str(), F_OK) == 0; }
+
+}  // namespace
+
 fs::path place_of(fs::path path) {
   constexpr int kMostLinks = 40;
   std::error_code error;
@@ -27,10 +31,6 @@ fs::path place_of(fs::path path) {
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
   return error ? path : canonical;
 }
-
-bool exists(const Target& target) { return access(target.place.c_str(), F_OK) == 0; }
-
-}  // namespace
 
 std::optional<int> inherited_descriptor(std::string_view path) {
   if (path == kStandardStream || path == "/dev/stdout") return STDOUT_FILENO;
@@ -61,6 +61,10 @@ void Target::expect_writable() const {
   if (access(place.c_str(), W_OK) != 0) throw_file_error("write", path);
 }
 
+bool Targets::syncs(const fs::path& place) const {
+  return sync_ == base::Sync::always || (sync_ == base::Sync::replacing && access(place.c_str(), F_OK) == 0);
+}
+
 // All jobs take the locks in one order, so none waits for another that waits for it.
 void Targets::prepare() {
   std::multimap<fs::path, Target*> in_order;
@@ -74,10 +78,9 @@ void Targets::prepare() {
     Target* earlier = previous && previous->place == place ? previous : nullptr;
     if (!earlier) locks_.push_back(HiddenFile::lock_of(place, target->path));
     target->expect_writable();
-    const bool syncs = sync_ == base::Sync::always || (sync_ == base::Sync::replacing && exists(*target));
-    if (syncs && std::ranges::count(folders_to_sync_, place.parent_path()) == 0)
+    if (syncs(place) && std::ranges::count(folders_to_sync_, place.parent_path()) == 0)
       folders_to_sync_.push_back(place.parent_path());
-    target->prepare(syncs, earlier);
+    target->prepare(syncs(place), earlier);
     previous = target;
   }
 }

@@ -16,6 +16,9 @@ namespace dsxc::io {
 // The descriptor that a target such as /dev/stderr names. A file that it is open on must not be replaced.
 std::optional<int> inherited_descriptor(std::string_view path);
 
+// Where a target's symbolic links end. Empty for a pipe or a device, which takes its rows at once.
+std::filesystem::path place_of(std::filesystem::path path);
+
 // What a job replaces whole, by a rename. One that is destroyed before that leaves no trace.
 class Target {
  public:
@@ -32,7 +35,6 @@ class Target {
 
   const std::string path;
   const WriteMode mode;
-  // Where the path's symbolic links end. Empty for a pipe or a device, which takes its rows at once.
   const std::filesystem::path place;
 };
 
@@ -48,6 +50,9 @@ class Targets {
     return static_cast<Kind&>(
         *targets_.emplace_back(std::make_unique<Kind>(std::forward<Arguments>(arguments)...)));
   }
+
+  // Whether a target there is to be forced to disk.
+  bool syncs(const std::filesystem::path& place) const;
 
   // Waits for any other job that is committing one of them.
   void prepare();

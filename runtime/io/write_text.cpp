@@ -6,7 +6,6 @@
 #include "runtime/io/blocks.h"
 #include "runtime/io/command.h"
 #include "runtime/io/operators.h"
-#include "runtime/io/target_file.h"
 #include "runtime/io/utf16.h"
 
 namespace dsxc::io {
@@ -18,14 +17,11 @@ using namespace exec;
 constexpr std::size_t kWriteUnit = std::size_t{1} << 19;
 constexpr std::size_t kMostUnwrittenParts = 32;
 
-std::string path_of(const Wiring& wiring, const WriteTextSpec& spec) {
-  if (spec.file_count == 1) return wiring.environment.path(wiring.stage, spec.path);
-  const std::vector<std::string> paths =
-      wiring.environment.paths(wiring.stage, std::vector(spec.file_count, spec.path));
-  if (paths.size() != spec.file_count)
-    throw UsageError("stage " + wiring.stage + " writes " + std::to_string(spec.file_count) +
-                     " files, so give --file once for each");
-  return paths[spec.file_number];
+std::string mark_of(const WriteTextSpec& spec) { return spec.utf16 == Utf16::marked ? "\xFF\xFE" : ""; }
+
+std::string header_of(const WriteTextSpec& spec, const std::string& name) {
+  return mark_of(spec) +
+         (spec.utf16 == Utf16::none ? spec.header : encode_utf16(spec.header, spec.utf16, name));
 }
 
 class WriteText final : public SerialOperator {
@@ -34,15 +30,9 @@ class WriteText final : public SerialOperator {
       : SerialOperator(std::move(connections)), spec_(spec), blocker_(spec.framing) {
     // A parameter with no value stops the job before any row moves.
     wiring.environment.parameters.expand(spec.command);
-    name_ = spec.has_file ? path_of(wiring, spec) : "to the command";
-    const std::string mark = spec.utf16 == Utf16::marked ? "\xFF\xFE" : "";
-    header_ = mark + (spec.utf16 == Utf16::none ? spec.header : encode_utf16(spec.header, spec.utf16, name_));
-    if (!spec.has_file) return;
-    // DataStage repeats the header when it appends, but a CSV file has one.
-    const std::string preamble = spec.framing.kind == Framing::csv ? header_ : mark;
-    if (!preamble.empty() && spec.mode == WriteMode::append && !spec.command.empty())
-      throw JobError("appending through a filter would repeat the header or byte order mark of " + name_);
-    target_ = &targets.add<TargetFile>(name_, spec.mode, TargetFile::after_preamble(preamble));
+    name_ = spec.has_file ? path_of(wiring.environment, wiring.stage, spec) : "to the command";
+    header_ = header_of(spec, name_);
+    if (spec.has_file) target_ = &add_target(targets, name_, spec);
   }
 
  private:
@@ -116,6 +106,24 @@ class WriteText final : public SerialOperator {
 };
 
 }  // namespace
+
+std::string path_of(const base::Environment& environment, const std::string& stage,
+                    const WriteTextSpec& spec) {
+  if (spec.file_count == 1) return environment.path(stage, spec.path);
+  const std::vector<std::string> paths = environment.paths(stage, std::vector(spec.file_count, spec.path));
+  if (paths.size() != spec.file_count)
+    throw UsageError("stage " + stage + " writes " + std::to_string(spec.file_count) +
+                     " files, so give --file once for each");
+  return paths[spec.file_number];
+}
+
+TargetFile& add_target(Targets& targets, const std::string& path, const WriteTextSpec& spec) {
+  // DataStage repeats the header when it appends, but a CSV file has one.
+  const std::string preamble = spec.framing.kind == Framing::csv ? header_of(spec, path) : mark_of(spec);
+  if (!preamble.empty() && spec.mode == WriteMode::append && !spec.command.empty())
+    throw JobError("appending through a filter would repeat the header or byte order mark of " + path);
+  return targets.add<TargetFile>(path, spec.mode, TargetFile::after_preamble(preamble));
+}
 
 std::unique_ptr<Operator> make_operator(Wiring wiring, const WriteTextSpec& spec, Targets& targets) {
   return std::make_unique<WriteText>(std::move(wiring), spec, targets);

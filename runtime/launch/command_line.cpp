@@ -12,7 +12,8 @@
 namespace dsxc::launch {
 namespace {
 
-std::string as_bytes(const std::string& size) {
+// Gives 0 for what is no size.
+double bytes_in(const std::string& size) {
   constexpr std::string_view kUnits = "bkmgt";
   double number = 0;
   const char* end = std::from_chars(size.data(), size.data() + size.size(), number).ptr;
@@ -20,7 +21,18 @@ std::string as_bytes(const std::string& size) {
   const std::size_t power = kUnits.find(unit.front());
   const bool is_known = power != std::string_view::npos &&
                         (unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib");
-  const double bytes = is_known ? std::ldexp(number, 10 * static_cast<int>(power)) : 0;
+  return is_known ? std::ldexp(number, 10 * static_cast<int>(power)) : 0;
+}
+
+std::string as_turn_bytes(const std::string& size) {
+  const double bytes = bytes_in(size);
+  if (!(bytes >= base::kLeastTurn && bytes <= base::kMostTurn))
+    throw CLI::ValidationError("give from 64 bytes to 1G, such as 4M");
+  return std::to_string(static_cast<std::size_t>(bytes));
+}
+
+std::string as_memory_bytes(const std::string& size) {
+  const double bytes = bytes_in(size);
   if (!(bytes >= base::kLeastMemory))
     throw CLI::ValidationError("give at least 64K, with its unit, such as 256M or 1.5G");
   return std::to_string(static_cast<std::size_t>(std::min(bytes, 0x1p60)));
@@ -29,6 +41,26 @@ std::string as_bytes(const std::string& size) {
 void repeatable(CLI::App& app, const char* name, std::vector<std::string>& values, const char* form,
                 const char* help) {
   app.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+// Every job takes them, so that one setting serves a project in which only some are built for a cluster.
+void add_cluster_options(CLI::App& app, base::ClusterOptions& options) {
+  constexpr int kMostTimeout = 86'400;
+  const auto add = [](CLI::Option* option) {
+    return option->group("Jobs built with --cluster")->take_last();
+  };
+  add(app.add_option("--launcher", options.launcher, "What starts a job's ranks, such as 'srun -n 8'"))
+      ->type_name("COMMAND");
+  add(app.add_option("--rank-timeout", options.timeout_seconds,
+                     "Fail when a rank has been silent for so long (default: 30)"))
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, kMostTimeout).description(""));
+  add(app.add_option(
+          "--turn-size", options.turn_bytes,
+          "How much of a stream a rank takes at a time; never changes results (default: 1M to 16M)"))
+      ->type_name("SIZE")
+      ->transform(as_turn_bytes);
+  app.add_flag("--launched", options.is_launched)->group("");
 }
 
 }  // namespace
@@ -54,7 +86,7 @@ void add_memory_options(CLI::App& app, base::JobOptions& options) {
                  "machine's)")
       ->type_name("SIZE")
       ->take_last()
-      ->transform(as_bytes);
+      ->transform(as_memory_bytes);
   app.add_option("--scratch", options.scratch,
                  "A folder for rows that do not fit (default: APT_CONFIG_FILE's, or TMPDIR, or /tmp)")
       ->type_name("DIR")
@@ -132,6 +164,7 @@ void add_job_options(CLI::App& app, base::JobOptions& options) {
   app.add_flag("--profile", options.profiles,
                "Report the time, rows, memory and scratch of each stage or pipeline");
   app.add_flag("--quiet", options.is_quiet, "Leave out the progress line and the closing table");
+  add_cluster_options(app, options.cluster);
 }
 
 std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {

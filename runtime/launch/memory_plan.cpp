@@ -39,17 +39,17 @@ void tune_malloc(std::size_t budget) {
 
 }  // namespace
 
-MemoryPlan plan_memory(const JobSpec& job, const base::JobOptions& options,
+MemoryPlan plan_memory(std::size_t channels, std::size_t batches_in_turn, const base::JobOptions& options,
                        const base::Environment& environment) {
   const std::size_t budget = options.memory > 0 ? options.memory : base::available_memory() / 2;
   tune_malloc(budget);
   // A chunk has its columns as well as its text.
-  const std::size_t one_in_each_channel =
-      std::max<std::size_t>(job.streams.size(), 1) * 2 * exec::kBatchBytes;
+  const std::size_t one_in_each_channel = std::max<std::size_t>(channels, 1) * 2 * exec::kBatchBytes;
   // At best, enough for every thread to have a chunk in hand while half as many wait for their turn.
-  const auto capacity =
-      std::clamp<std::size_t>(budget / 4 / one_in_each_channel, 2, 3 * environment.threads / 2 + 1);
-  const std::size_t fixed = base::resident_memory() + capacity * one_in_each_channel;
+  const std::size_t wanted = 3 * environment.threads / 2 + 1;
+  const std::size_t affordable = std::max<std::size_t>(budget / 4 / one_in_each_channel, 2);
+  const std::size_t turn_capacity = std::min(affordable, wanted + 2 * batches_in_turn);
+  const std::size_t fixed = base::resident_memory() + turn_capacity * one_in_each_channel;
   // With less than this to work in, a job would hardly move.
   const std::size_t least_held = budget / 4;
   if (fixed + least_held > budget && options.memory > 0) {
@@ -57,7 +57,7 @@ MemoryPlan plan_memory(const JobSpec& job, const base::JobOptions& options,
                                              std::to_string((fixed >> 20) + 1) +
                                              " MB before it holds any rows");
   }
-  return {capacity, std::max(budget - std::min(fixed, budget), least_held),
+  return {std::min(affordable, wanted), turn_capacity, std::max(budget - std::min(fixed, budget), least_held),
           scratch_folders(options, environment)};
 }
 

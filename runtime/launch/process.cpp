@@ -1,9 +1,13 @@
 #include "runtime/launch/process.h"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 
 #include "runtime/base/errors.h"
 #include "runtime/io/hidden_file.h"
@@ -56,6 +60,34 @@ int status_of(base::Log& log, const std::function<void()>& step) {
     log.write(Level::fatal, error.what());
   }
   return kExitFailed;
+}
+
+int run_and_wait(const std::vector<std::string>& words) {
+  std::vector<const char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+  arguments.push_back(nullptr);
+  sigset_t awaited;
+  sigset_t before;
+  sigemptyset(&awaited);
+  for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGTERM}) sigaddset(&awaited, number);
+  signal(SIGCHLD, SIG_DFL);
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+  const pid_t child = fork();
+  if (child < 0) throw_file_error("start", words.front());
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
+    execvp(arguments.front(), const_cast<char* const*>(arguments.data()));
+    std::perror(("dsxc: error: cannot start " + words.front()).c_str());
+    _exit(kExitFailed);
+  }
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    if (const int number = sigwaitinfo(&awaited, nullptr); number > 0 && number != SIGCHLD)
+      kill(child, number);
+  }
+  return status;
 }
 
 SignalsHeld::SignalsHeld() {

@@ -2,6 +2,8 @@
 
 #include <csignal>
 #include <functional>
+#include <string>
+#include <vector>
 
 #include "runtime/base/log.h"
 
@@ -13,6 +15,9 @@ void allow_more_files();
 
 // Logs what ends `step`, and gives the exit status.
 int status_of(base::Log& log, const std::function<void()>& step);
+
+// Runs a program, passes on a request to stop, and gives what `waitpid` says of its end.
+int run_and_wait(const std::vector<std::string>& words);
 
 // While it lives, those signals wait, so that one cannot fall between two targets' commits.
 class SignalsHeld {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "runtime/base/machine.h"
 #include "runtime/state/branches.h"
@@ -25,11 +26,15 @@ double seconds(std::uint64_t nanoseconds) { return static_cast<double>(nanosecon
 double megabytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
 struct Totals {
-  explicit Totals(std::span<const exec::Usage> operators) {
-    for (const exec::Usage& usage : operators) {
+  explicit Totals(const Outcome& outcome) {
+    for (const exec::Usage& usage : outcome.usage) {
       busy_seconds += seconds(usage.busy_nanoseconds);
       serial_seconds = std::max(serial_seconds, seconds(usage.serial_nanoseconds));
-      spilled_bytes += usage.spilled_bytes;
+      if (outcome.ranks.empty()) spilled_bytes += usage.spilled_bytes;
+    }
+    for (const RankFigures& rank : outcome.ranks) {
+      busy_seconds += seconds(rank.exchange_nanoseconds);
+      spilled_bytes += rank.spilled_bytes;
     }
   }
 
@@ -37,6 +42,37 @@ struct Totals {
   double serial_seconds = 0;  // the longest, since different operators' serial steps run side by side
   std::uint64_t spilled_bytes = 0;
 };
+
+std::uint64_t rows_of(const RankFigures& rank) {
+  return std::reduce(rank.link_rows.begin(), rank.link_rows.end());
+}
+
+std::string rank_table(const std::vector<RankFigures>& ranks) {
+  if (ranks.empty()) return "";
+  std::string text = "rank  rows on links     bytes sent bytes received  busy s  host\n";
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    const RankFigures& rank = ranks[i];
+    text += fmt::format("{:4}{:>15}{:>15}{:>15}{:8.2f}  {}\n", i, grouped_digits(rows_of(rank)),
+                        grouped_digits(rank.sent_bytes), grouped_digits(rank.received_bytes),
+                        seconds(rank.busy_nanoseconds), rank.host);
+  }
+  return text;
+}
+
+nlohmann::ordered_json rank_json(std::size_t number, const RankFigures& rank) {
+  return {{"rank", number},
+          {"host", rank.host},
+          {"threads", rank.threads},
+          {"partitions", rank.partitions},
+          {"rows", rows_of(rank)},
+          {"link_rows", rank.link_rows},
+          {"sent_bytes", rank.sent_bytes},
+          {"received_bytes", rank.received_bytes},
+          {"spilled_bytes", rank.spilled_bytes},
+          {"peak_bytes", rank.peak_bytes},
+          {"busy_seconds", seconds(rank.busy_nanoseconds)},
+          {"exchange_seconds", seconds(rank.exchange_nanoseconds)}};
+}
 
 }  // namespace
 
@@ -121,7 +157,8 @@ std::string summary_table(const JobSpec& job, const Outcome& outcome) {
     text += fmt::format("{:{}}  {:>{}}  {} -> {}\n", link.name, name_width,
                         grouped_digits(outcome.link_rows[i]), rows_width, link.from, link.to);
   }
-  if (const std::uint64_t spilled = Totals(outcome.usage).spilled_bytes; spilled > 0)
+  text += rank_table(outcome.ranks);
+  if (const std::uint64_t spilled = Totals(outcome).spilled_bytes; spilled > 0)
     text += fmt::format("{} bytes went to scratch\n", grouped_digits(spilled));
   return text + fmt::format("{} finished{} in {:.2f} s", job.name,
                             outcome.status == "ok" ? "" : " with warnings", outcome.seconds);
@@ -131,12 +168,13 @@ std::string profile_table(const JobSpec& job, const Outcome& outcome) {
   std::string text = "  busy s  serial s        rows in   peak MB  scratch MB  work\n";
   for (std::size_t i = 0; i < job.operators.size(); ++i) {
     const exec::Usage& usage = outcome.usage[i];
-    text += fmt::format("{:8.3f}{:10.3f}{:>15}{:10.1f}{:12.1f}  {}: {}\n", seconds(usage.busy_nanoseconds),
+    text += fmt::format("{:8.3f}{:10.3f}{:>15}{:10.1f}{:12.1f}  {}: {}{}\n", seconds(usage.busy_nanoseconds),
                         seconds(usage.serial_nanoseconds), usage.rows > 0 ? grouped_digits(usage.rows) : "",
                         megabytes(usage.peak_bytes), megabytes(usage.spilled_bytes),
-                        kind_of(job.operators[i]), job.operators[i].stage);
+                        kind_of(job.operators[i]), job.operators[i].stage,
+                        outcome.places.empty() ? "" : fmt::format(" ({})", outcome.places[i]));
   }
-  const Totals totals(outcome.usage);
+  const Totals totals(outcome);
   return text + fmt::format("{:8.3f}{:10.3f}{:15}{:10.1f}{:12.1f}  whole job", totals.busy_seconds,
                             totals.serial_seconds, "", megabytes(base::peak_resident_memory()),
                             megabytes(totals.spilled_bytes));
@@ -150,11 +188,13 @@ std::string stats_json(const JobSpec& job, const Outcome& outcome) {
     links.push_back(
         {{"name", link.name}, {"from", link.from}, {"to", link.to}, {"rows", outcome.link_rows[i]}});
   }
-  const Totals totals(outcome.usage);
+  const Totals totals(outcome);
   Json stats = {
       {"job", job.name},        {"status", outcome.status},   {"seconds", outcome.seconds},
       {"nodes", outcome.nodes}, {"threads", outcome.threads}, {"spilled_bytes", totals.spilled_bytes},
       {"links", links}};
+  for (std::size_t i = 0; i < outcome.ranks.size(); ++i)
+    stats["ranks"].push_back(rank_json(i, outcome.ranks[i]));
   if (!outcome.user_status.empty()) stats["user_status"] = outcome.user_status;
   if (const auto branches = state::reached_branches(); !branches.empty()) stats["branches"] = branches;
   if (outcome.shows_profile) {
@@ -170,6 +210,7 @@ std::string stats_json(const JobSpec& job, const Outcome& outcome) {
                                   {"rows", usage.rows.load()},
                                   {"peak_bytes", usage.peak_bytes.load()},
                                   {"spilled_bytes", usage.spilled_bytes.load()}});
+      if (!outcome.places.empty()) stats["profile"].back()["place"] = outcome.places[i];
     }
   }
   return stats.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -11,6 +11,20 @@
 // What a job says about itself, before and after it runs.
 namespace dsxc::launch {
 
+// What one rank of a cluster has done.
+struct RankFigures {
+  std::string host;
+  int threads = 0;
+  std::vector<int> partitions;
+  std::vector<std::uint64_t> link_rows;
+  std::uint64_t sent_bytes = 0;
+  std::uint64_t received_bytes = 0;
+  std::uint64_t spilled_bytes = 0;
+  std::uint64_t peak_bytes = 0;
+  std::uint64_t busy_nanoseconds = 0;
+  std::uint64_t exchange_nanoseconds = 0;  // the part that one process would not spend
+};
+
 struct Outcome {
   std::string status;
   double seconds = 0;
@@ -20,6 +34,8 @@ struct Outcome {
   std::span<const exec::Usage> usage;  // of each operator
   std::vector<std::uint64_t> link_rows;
   std::string user_status;
+  std::vector<RankFigures> ranks;
+  std::vector<const char*> places;  // where in a cluster each operator ran
 };
 
 // The end of --help.

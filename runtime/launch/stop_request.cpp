@@ -10,7 +10,7 @@ namespace dsxc::launch {
 StopRequests::StopRequests(std::function<void(const std::string&)> stop) {
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGRTMIN);  // ends the listener
+  sigaddset(&signals, SIGRTMIN);  // ends the listener, or brings a request
   for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
     // One that is ignored, as under nohup, stays so.
     struct sigaction current{};
@@ -21,7 +21,7 @@ StopRequests::StopRequests(std::function<void(const std::string&)> stop) {
   listener_ = std::thread([this, signals, stop = std::move(stop)] {
     int number = 0;
     sigwait(&signals, &number);
-    if (number == SIGRTMIN) return;
+    if (number == SIGRTMIN && !has_reason_) return;
     for (State seen = State::open; !state_.compare_exchange_strong(seen, State::stopping);
          seen = State::open) {
       if (seen == State::refused) return;
@@ -29,7 +29,7 @@ StopRequests::StopRequests(std::function<void(const std::string&)> stop) {
     }
     // Should the stop hang on a full pipe, a second signal kills.
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-    stop(std::string("SIG") + sigabbrev_np(number));
+    stop(number == SIGRTMIN ? reason_ : std::string("stopped by SIG") + sigabbrev_np(number));
   });
 }
 
@@ -44,6 +44,12 @@ void StopRequests::leave_open(State next) {
     if (seen == State::stopping) pause();
   }
   state_.notify_one();
+}
+
+void StopRequests::request(std::string reason) {
+  reason_ = std::move(reason);
+  has_reason_ = true;
+  pthread_kill(listener_.native_handle(), SIGRTMIN);
 }
 
 void StopRequests::resume() {

@@ -11,7 +11,7 @@ namespace dsxc::launch {
 // pipe. It must be made before any other thread, and leaves those signals blocked.
 class StopRequests {
  public:
-  // `stop` gets the signal's name, and must end the process.
+  // `stop` gets the reason, and must end the process.
   explicit StopRequests(std::function<void(const std::string&)> stop);
   StopRequests(const StopRequests&) = delete;
   ~StopRequests();
@@ -21,6 +21,8 @@ class StopRequests {
   // The same, but a request waits, and is answered if `resume` comes first.
   void hold() { leave_open(State::held); }
   void resume();
+  // Has the effect of a signal. Any thread may call it, once.
+  void request(std::string reason);
 
  private:
   enum class State { open, held, refused, stopping };
@@ -28,6 +30,8 @@ class StopRequests {
   void leave_open(State next);
 
   std::atomic<State> state_ = State::open;
+  std::string reason_;
+  std::atomic<bool> has_reason_ = false;
   std::thread listener_;
 };
 

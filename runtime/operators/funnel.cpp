@@ -17,6 +17,7 @@ class Sequence final : public SerialOperator {
     if (!batch) return ++current_ < wiring.inputs.size() ? read(current_) : kStop;
     const auto passed = make_batch(output(), batch->rows);
     passed->share(output(), batch, input(current_));
+    passed->ends_turn = batch->ends_turn;
     emit(passed);
     return read(current_);
   }
@@ -51,6 +52,11 @@ class Merge final : public SerialOperator {
     if (std::ranges::none_of(inputs_, &Cursor::needs_rows)) merge();
     asked_ = std::ranges::find_if(inputs_, &Cursor::needs_rows) - inputs_.begin();
     return asked_ < inputs_.size() ? read(asked_) : kStop;
+  }
+
+  Next restart() override {
+    std::ranges::fill(inputs_, Cursor{});
+    return read(asked_ = 0);
   }
 
   void merge() {

@@ -91,6 +91,11 @@ class Join final : public SerialOperator {
     return asked_;
   }
 
+  Next restart() override {
+    left_.has_ended = right_.has_ended = false;
+    return asked_ = read(kLeft);
+  }
+
   BatchPtr joined(std::span<const BatchPtr> left, std::span<const RowRef> left_refs,
                   std::span<const BatchPtr> right, std::span<const RowRef> right_refs) const {
     const auto batch = gather(left, input(kLeft), left_refs, output());

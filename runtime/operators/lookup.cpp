@@ -64,6 +64,7 @@ class Lookup final : public Script {
 
   struct Waiting {
     std::size_t rows;
+    bool ends_turn;
     BatchMaker fetch;
   };
 
@@ -95,6 +96,7 @@ class Lookup final : public Script {
       if (multiplies_rows) {
         emit_pieces(
             [=, this] { return all_matches(std::make_shared<Search>(table, batch, probes_of(batch))); });
+        pass_turn(*batch);
         continue;
       }
       const std::size_t most = kMostMatchedBytes / table->index.mean_row_bytes() + 1;
@@ -104,6 +106,7 @@ class Lookup final : public Script {
                                    slice(*batch, input(kStream), first, std::min(most, batch->rows - first)));
         });
       }
+      pass_turn(*batch);
     }
   }
 
@@ -144,7 +147,9 @@ class Lookup final : public Script {
     co_await spilled.end_reference();
 
     while (const BatchPtr batch = co_await receive(kStream)) {
-      spawn([this, batch, &fetch = waiting_.emplace_back(batch->rows).fetch] { fetch = shelf_.put(*batch); });
+      spawn([this, batch, &fetch = waiting_.emplace_back(batch->rows, batch->ends_turn).fetch] {
+        fetch = shelf_.put(*batch);
+      });
       co_await spilled.add_probes(probes_of(batch));
     }
     RowSource source;
@@ -155,6 +160,7 @@ class Lookup final : public Script {
     std::uint64_t first_row = 0;  // of the batch at the front
     const auto finish_batch = [&] {
       emit_matches(std::move(waiting_.front().fetch), std::exchange(matches, {}).cut(waiting_.front().rows));
+      if (waiting_.front().ends_turn) emit(make_turn_end(output()));
       first_row += waiting_.front().rows;
       waiting_.pop_front();
     };

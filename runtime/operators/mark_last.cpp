@@ -39,6 +39,8 @@ class MarkLast final : public SerialOperator {
 
   Next step(BatchPtr batch) override {
     if (batch && batch->rows > 0) mark(batch);
+    if (batch && batch->ends_turn && !wiring.is_by_turns)
+      held_.emplace_back([this] { return make_turn_end(output()); });
     for (; !held_.empty() && (!batch || held_.front().open_rows == 0); held_.pop_front()) {
       emit_later([this, held = std::move(held_.front())] {
         BatchPtr marked = held.fetch();
@@ -49,6 +51,11 @@ class MarkLast final : public SerialOperator {
       });
     }
     return batch ? read(0) : kStop;
+  }
+
+  Next restart() override {
+    for (OpenRow& open : latest_) open.owner = nullptr;
+    return read(0);
   }
 
   void mark(const BatchPtr& rows) {

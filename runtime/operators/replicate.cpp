@@ -21,6 +21,7 @@ class Replicate final : public SerialOperator {
     for (std::size_t first = 0; first < total; first += most) {
       emit_later([=, this] { return copies(batch, first, std::min(most, total - first)); });
     }
+    pass_turn(*batch);
     return read(0);
   }
 

@@ -36,7 +36,8 @@ std::vector<std::string> environment_with(std::vector<std::string> variables) {
     const auto replaces = [&](const std::string& own) {
       return own.starts_with(text.substr(0, text.find('=') + 1));
     };
-    if (!text.starts_with("DSXC_SECRET_") &&
+    // A job is no rank, even if srun has started its controller.
+    if (!text.starts_with("DSXC_SECRET_") && !text.starts_with("PMI_") &&
         std::none_of(variables.begin(), variables.begin() + given, replaces))
       variables.emplace_back(text);
   }

@@ -58,6 +58,11 @@ std::vector<std::string> options_to_pass_on(const base::JobOptions& options) {
                                                                   {"--warn-limit", options.warning_limit}}) {
     if (number > 0) append(words, {name, std::to_string(number)});
   }
+  const base::ClusterOptions& cluster = options.cluster;
+  if (!cluster.launcher.empty()) append(words, {"--launcher", cluster.launcher});
+  if (cluster.turn_bytes > 0) append(words, {"--turn-size", std::to_string(cluster.turn_bytes)});
+  if (cluster.timeout_seconds != base::ClusterOptions::kUsualTimeout)
+    append(words, {"--rank-timeout", std::to_string(cluster.timeout_seconds)});
   if (!options.project.empty()) append(words, {"--project", options.project});
   if (options.sync != base::Sync::replacing)
     append(words, {"--sync", options.sync == base::Sync::always ? "always" : "never"});

@@ -33,5 +33,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The executables need no engine or library 
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The dsxc project")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4, libodbc2")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, graphviz")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, graphviz, mpich")
 include(CPack)

@@ -22,10 +22,11 @@ function(add_to_kit options)
   set(${options} ${added} PARENT_SCOPE)
 endfunction()
 
-set(runtime_targets runtime_control runtime_basic runtime_mail runtime_project runtime_database runtime_launch runtime_io
-                    runtime_operators runtime_exec runtime_state runtime_base runtime_values runtime_abi)
+set(runtime_targets runtime_control runtime_basic runtime_mail runtime_project runtime_database runtime_cluster
+                    runtime_exchange runtime_launch runtime_io runtime_operators runtime_exec runtime_state runtime_base
+                    runtime_values runtime_abi)
 list(JOIN runtime_targets " -l" runtime)
-list(APPEND runtime_targets runtime_job_main runtime_sequence_main)
+list(APPEND runtime_targets runtime_job_main runtime_cluster_main runtime_sequence_main)
 set_target_properties(${runtime_targets} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${kit})
 
 # libm.a is a script that names the real archive by an absolute path.
@@ -36,6 +37,13 @@ string(REGEX MATCH "libm-[0-9.]+\\.a" libm "${libm}")
 add_to_kit(libraries libre2.a libutf8proc.a libxxhash.a liblz4.a libmd.a libz.a libsqlite3.a libstdc++.a
            libgcc.a libgcc_eh.a)
 add_to_kit(shared libcurl.so.4 libodbc.so.2)
+
+# MPICH is 40 MB, and every stamp hashes the kit. A job needs only its name and its symbols to link.
+find_toolchain_file(libmpich.so.12 mpich)
+execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ifs --input-format=ELF --write-if-changed
+                        --output-elf=${kit}/libmpich.so.12 ${mpich} COMMAND_ERROR_IS_FATAL ANY)
+string(APPEND shared " -l:libmpich.so.12")
+
 add_to_kit(static_libc ${libm} libmvec.a libc.a)
 add_to_kit(dynamic_libc libm.so.6 libc.so.6 libc_nonshared.a ld-linux-x86-64.so.2)
 add_to_kit(static_start rcrt1.o crti.o crtbeginS.o)

@@ -33,3 +33,4 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(MPICH REQUIRED mpich)
