@@ -149,6 +149,7 @@ void expand(Expansion& e, const ir::Group& group) {
   const bool needs_runs = group.most_rows > 0 || std::ranges::count(group.aggregates, Reduction::collect,
                                                                     &ir::Aggregate::reduction) > 0;
   spec.is_by_runs |= needs_runs;
+  spec.expects_few = !group.needs_sorted_input;
   const bool could_hash = !needs_runs && flow.is_grouped_on(keys) && flow.keeps_together(keys);
   if (spec.is_by_runs) {
     spec.has_sorted_input = will_be_sorted(e, flow, keys);

@@ -14,20 +14,29 @@ struct Cost {
   bool is_light = true;  // it moves and compares values, and so may run in order with its neighbour
 };
 
-Cost cost_of(const Plan& plan, const Step& step) {
-  const auto* map = std::get_if<MapStep>(&step.work);
-  if (!map) {
-    const auto* parse = std::get_if<ParseStep>(&step.work);
-    return {4 * (parse ? parse->format.fields.size() : plan.streams[step.inputs.front()].fields.size()),
-            false};
-  }
+Cost cost_of(const ir::Body& body) {
   Cost cost;
-  ir::visit(map->body, [&](const ir::Expr& expr) {
+  ir::visit(body, [&](const ir::Expr& expr) {
     cost.weight += expr.op == ir::Op::vector ? expr.operands.size() : !expr.operands.empty();
     cost.is_light &= expr.op != ir::Op::call && expr.op != ir::Op::routine &&
                      expr.op != ir::Op::concatenate && expr.op != ir::Op::hash && expr.op < ir::Op::vector;
   });
   return cost;
+}
+
+Cost cost_of(const Plan& plan, const Step& step) {
+  if (const auto* map = std::get_if<MapStep>(&step.work)) return cost_of(map->body);
+  const auto* parse = std::get_if<ParseStep>(&step.work);
+  return {4 * (parse ? parse->format.fields.size() : plan.streams[step.inputs.front()].fields.size()), false};
+}
+
+// For a light step, it costs less to pass the state from rank to rank than to move the rows. Messages are
+// rare.
+bool is_worth_moving_rows(MapStep map) {
+  ir::for_each_statement(map.body.statements, [](ir::Statement& statement) {
+    if (auto* log = std::get_if<ir::Log>(&statement)) log->message = ir::text_literal("");
+  });
+  return !cost_of(map.body).is_light || !map.states.empty() || map.body.loop();
 }
 
 // Blocks of keys go to the partitions in the order of the whole stream.
@@ -57,10 +66,8 @@ void fuse_pipelines(Plan& plan, Platform platform) {
     const auto* map = std::get_if<MapStep>(&step.work);
     const bool is_ordered = map && map->is_ordered();
     const Cost cost = cost_of(plan, step);
-    // For a light step, it costs less to pass the state from rank to rank than to move the rows.
     const bool is_by_partition = platform == Platform::cluster && is_ordered &&
-                                 has_separate_partitions(*map) &&
-                                 (!cost.is_light || !map->states.empty() || map->body.loop());
+                                 has_separate_partitions(*map) && is_worth_moving_rows(*map);
     const auto can_join = [&](std::size_t host) {
       if (plan.pipelines[host].is_by_partition
               ? is_ordered && !(has_separate_partitions(*map) && keeps_partitions[host])

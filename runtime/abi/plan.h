@@ -327,6 +327,7 @@ struct GroupSpec {
   bool is_by_runs = false;
   std::vector<AggregateSpec> aggregates;
   bool has_sorted_input = false;  // or else a key can have several runs
+  bool expects_few = false;       // the designer chose a hash table, which DataStage keeps in memory
 };
 
 using WorkSpec =

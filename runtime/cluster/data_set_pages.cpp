@@ -51,9 +51,11 @@ class PartWriter final : public SerialOperator {
     constexpr std::size_t kMostOfName = 100;
     const fs::path place = io::place_of(wiring.environment.path(wiring.stage, spec.path));
     const fs::path stem =
-        fs::absolute(share.disk) /
+        fs::canonical(share.disk) /
         fmt::format("{}.{}", place.filename().string().substr(0, kMostOfName), share.mail.rank());
     path_ = fmt::format("{}.{}{}", stem.string(), unique_text(), io::kPartSuffix);
+    // Such a data set can be moved with its folder.
+    listed_path_ = stem.parent_path() == place.parent_path() ? fs::path(path_).filename().string() : path_;
     syncs_ = targets.syncs(place);
     hidden_ = io::HiddenFile::beside(stem, path_);
   }
@@ -76,8 +78,9 @@ class PartWriter final : public SerialOperator {
     if (batch->text.size > 0) {
       const std::string_view page = batch->text.view().substr(io::kBlockHeadBytes);
       hidden_->file().write(page);
-      emit(make_text_batch(io::make_reference({page.size(), XXH3_64bits(page.data(), page.size()), size_,
-                                               static_cast<std::uint64_t>(share_.mail.rank()), path_})));
+      emit(make_text_batch(
+          io::make_reference({page.size(), XXH3_64bits(page.data(), page.size()), size_,
+                              static_cast<std::uint64_t>(share_.mail.rank()), listed_path_})));
       size_ += page.size();
     }
     pass_turn(*batch);
@@ -86,6 +89,7 @@ class PartWriter final : public SerialOperator {
 
   Share& share_;
   std::string path_;
+  std::string listed_path_;
   bool syncs_ = false;
   std::unique_ptr<io::HiddenFile> hidden_;
   std::uint64_t size_ = 0;

@@ -5,6 +5,7 @@
 
 #include "runtime/base/errors.h"
 #include "runtime/io/operators.h"
+#include "runtime/operators/group_parts.h"
 
 namespace dsxc::cluster {
 namespace {
@@ -202,8 +203,24 @@ Place Layout::lay_out(const SortSpec& spec) {
 }
 
 Place Layout::lay_out(const GroupSpec& spec) {
-  if (!spec.is_by_runs) return sorting_apart(routes_.by_hash(input(), spec.key), spec.key);
-  return spec.has_sorted_input ? by_ranges({spec.key}) : on_leader();
+  if (spec.is_by_runs) return spec.has_sorted_input ? by_ranges({spec.key}) : on_leader();
+  const std::optional<StreamSpec> of_parts = operators::stream_of_parts(spec, designed_output());
+  // With many groups, each rank would have nearly all of them.
+  if (!of_parts || !spec.expects_few) return sorting_apart(routes_.by_hash(input(), spec.key), spec.key);
+
+  // A group's other columns are its first row's, and so those of the part with the least place.
+  const std::size_t rows = routes_.with_turn_numbers(input());
+  const Flow parts = routes_.add_sorted_flow(routes_.keep(*of_parts), spec.key, rows);
+  routes_.add(helper({rows}, {parts.stream}, [&spec](Wiring wiring, Targets&) {
+    return operators::make_part_of_group(std::move(wiring), spec);
+  }));
+  Part combination = part({routes_.aligned({parts}, {spec.key}).front().stream}, Flow::dealt);
+  combination.make = [&spec](Wiring wiring, Targets&) {
+    return operators::make_combination_of_parts(std::move(wiring), spec);
+  };
+  combination.is_by_turns = true;
+  routes_.add(std::move(combination));
+  return Place::every_rank;
 }
 
 Place Layout::lay_out(const JoinSpec& spec) {

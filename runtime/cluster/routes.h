@@ -37,6 +37,7 @@ class Routes {
   void begin_stage(const std::string& stage) { stage_ = stage; }
   launch::Blueprint finish();
 
+  const StreamSpec& keep(StreamSpec spec) { return specs_.emplace_back(std::move(spec)); }
   std::size_t add_stream(const StreamSpec& spec);
   Flow add_flow(Flow::Form form, const StreamSpec& designed);
   // It has the key, and the place if `input` has one.

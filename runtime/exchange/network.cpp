@@ -199,7 +199,12 @@ void Network::close() {
 void Network::abort(int status) {
   // The launcher has to pass the log on first.
   std::this_thread::sleep_for(200ms);
-  if (mpi_mutex_.try_lock_for(1s)) MPI_Abort(MPI_COMM_WORLD, status);
+  // Another thread may be stuck in MPI, and a launcher that is cut off never answers.
+  std::thread([this, status] {
+    mpi_mutex_.lock();
+    MPI_Abort(MPI_COMM_WORLD, status);
+  }).detach();
+  std::this_thread::sleep_for(1s);
   _exit(status);
 }
 

@@ -69,7 +69,7 @@ class Network {
   std::mutex outbox_mutex_;
   std::vector<Message> outbox_;
   std::atomic<bool> is_closing_ = false;
-  std::timed_mutex mpi_mutex_;
+  std::mutex mpi_mutex_;
   std::unique_ptr<Transfers> transfers_;
 };
 

@@ -11,6 +11,7 @@
 
 #include "runtime/base/errors.h"
 #include "runtime/io/stored_page.h"
+#include "runtime/io/targets.h"
 
 namespace dsxc::io {
 namespace {
@@ -100,6 +101,7 @@ DataSetReader::DataSetReader(File file) : file_(std::move(file)), size_(file_.si
   if (offset_ < kMagic.size() + sizeof kVersion) fail_as_damaged("it is cut short");
   const std::uint64_t version = number_in(start.substr(kMagic.size()));
   has_parts_ = version == kVersionWithParts;
+  if (has_parts_) folder_ = place_of(path()).parent_path();
   if (version != kVersion && !has_parts_) {
     throw JobError(path() + " has data set format " + std::to_string(version) +
                    (version > kVersion ? ", which only a newer dsxc reads"
@@ -169,7 +171,7 @@ DataSetReader::Block DataSetReader::page_in_part(const Block& reference) const {
   const auto number = [&](std::size_t index) {
     return number_in(bytes.substr(index * sizeof(std::uint64_t)));
   };
-  return {number(1), number(2), number(0), number(3), std::string(bytes.substr(kNumbers))};
+  return {number(1), number(2), number(0), number(3), folder_ / bytes.substr(kNumbers)};
 }
 
 const File& DataSetReader::file_of(const Block& block) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -19,7 +20,7 @@
 //
 // In version 3, which a cluster writes, a page can be in a part: a file of bare pages on a rank's own disk.
 // Its block then has the top bit of its size set, and holds the page's offset, size and XXH3 and the rank, 64
-// bits each, and the part's path.
+// bits each, and the part's path from the data set's folder.
 //
 // A lookup file set starts with "DSXC-LS\n" instead, and has one more block before the columns: its keys, in
 // the order of their names and spelled as the IR's text has them, or "no key".
@@ -96,6 +97,7 @@ class DataSetReader {
   std::uint64_t blocks_ = 0;
   DataSetHead head_;
   bool has_parts_ = false;
+  std::filesystem::path folder_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, File> open_parts_;
 };

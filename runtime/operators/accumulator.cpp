@@ -89,6 +89,25 @@ struct [[gnu::packed]] ExactSum {
   }
 };
 
+template <class Value>
+struct [[gnu::packed]] PartOfSum : ExactSum<Value> {
+  Str result(Context& memory) const {
+    return memory.copy({reinterpret_cast<const char*>(this), sizeof *this});
+  }
+};
+
+template <class Value>
+struct [[gnu::packed]] SumOfParts : ExactSum<Value> {
+  using Argument = Str;
+
+  void add(Str bytes, bool, CellTexts& texts) {
+    ExactSum<Value> part;
+    std::memcpy(&part, bytes.data, sizeof part);
+    ExactSum<Value>::add(part.total, false, texts);
+    this->wraps += part.wraps;
+  }
+};
+
 template <class Value, class IsBetter>
 struct [[gnu::packed]] Extreme {
   using Argument = Value;
@@ -188,10 +207,14 @@ std::unique_ptr<Accumulator> make() {
 }
 
 template <class Value>
-std::unique_ptr<Accumulator> make_reducer(Reduction reduction) {
-  if constexpr (!std::is_same_v<Value, Str>) {
+std::unique_ptr<Accumulator> make_reducer(Reduction reduction, Scope scope) {
+  if constexpr (std::is_floating_point_v<Value>) {
+    if (reduction == Reduction::sum) return make<FloatSum<Value>>();
+  } else if constexpr (!std::is_same_v<Value, Str>) {
     if (reduction == Reduction::sum)
-      return make<std::conditional_t<std::is_floating_point_v<Value>, FloatSum<Value>, ExactSum<Value>>>();
+      return scope == Scope::whole  ? make<ExactSum<Value>>()
+             : scope == Scope::part ? make<PartOfSum<Value>>()
+                                    : make<SumOfParts<Value>>();
   }
   return reduction == Reduction::min ? make<Extreme<Value, std::less<>>>()
                                      : make<Extreme<Value, std::greater<>>>();
@@ -199,26 +222,27 @@ std::unique_ptr<Accumulator> make_reducer(Reduction reduction) {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> make_accumulator(Reduction reduction, Storage storage) {
-  if (reduction == Reduction::count || reduction == Reduction::count_rows) return make<Count>();
+std::unique_ptr<Accumulator> make_accumulator(Reduction reduction, Storage storage, Scope scope) {
+  if (reduction == Reduction::count || reduction == Reduction::count_rows)
+    return scope == Scope::combination ? make<ExactSum<std::int64_t>>() : make<Count>();
   if (reduction == Reduction::collect) return make<Collection>();
   if (reduction == Reduction::css) return make<SquaredDistances<double>>();
   if (reduction == Reduction::weighted_css) return make<SquaredDistances<Str>>();
   switch (storage) {
-    case Storage::i8: return make_reducer<std::int8_t>(reduction);
-    case Storage::i16: return make_reducer<std::int16_t>(reduction);
-    case Storage::i32: return make_reducer<std::int32_t>(reduction);
-    case Storage::i64: return make_reducer<std::int64_t>(reduction);
-    case Storage::i128: return make_reducer<Int128>(reduction);
-    case Storage::u8: return make_reducer<std::uint8_t>(reduction);
-    case Storage::u16: return make_reducer<std::uint16_t>(reduction);
-    case Storage::u32: return make_reducer<std::uint32_t>(reduction);
-    case Storage::u64: return make_reducer<std::uint64_t>(reduction);
-    case Storage::f32: return make_reducer<float>(reduction);
-    case Storage::f64: return make_reducer<double>(reduction);
+    case Storage::i8: return make_reducer<std::int8_t>(reduction, scope);
+    case Storage::i16: return make_reducer<std::int16_t>(reduction, scope);
+    case Storage::i32: return make_reducer<std::int32_t>(reduction, scope);
+    case Storage::i64: return make_reducer<std::int64_t>(reduction, scope);
+    case Storage::i128: return make_reducer<Int128>(reduction, scope);
+    case Storage::u8: return make_reducer<std::uint8_t>(reduction, scope);
+    case Storage::u16: return make_reducer<std::uint16_t>(reduction, scope);
+    case Storage::u32: return make_reducer<std::uint32_t>(reduction, scope);
+    case Storage::u64: return make_reducer<std::uint64_t>(reduction, scope);
+    case Storage::f32: return make_reducer<float>(reduction, scope);
+    case Storage::f64: return make_reducer<double>(reduction, scope);
     case Storage::bytes: break;
   }
-  return make_reducer<Str>(reduction);
+  return make_reducer<Str>(reduction, scope);
 }
 
 }  // namespace dsxc::operators

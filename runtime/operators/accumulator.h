@@ -36,7 +36,12 @@ class Accumulator {
   virtual void write(Cells cells, const ColumnData& result, Context& memory) const = 0;
 };
 
-// `storage` is the result's.
-std::unique_ptr<Accumulator> make_accumulator(Reduction reduction, Storage storage);
+// In a cluster, each rank works out a part of an exact aggregate from its own rows, and those are then
+// combined.
+enum class Scope { whole, part, combination };
+
+// `storage` is the whole's. A part of a sum is bytes, since only the whole has to fit.
+std::unique_ptr<Accumulator> make_accumulator(Reduction reduction, Storage storage,
+                                              Scope scope = Scope::whole);
 
 }  // namespace dsxc::operators

@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "runtime/exec/gather.h"
+#include "runtime/operators/group_parts.h"
 #include "runtime/operators/groups.h"
-#include "runtime/operators/operators.h"
 #include "runtime/operators/sample_sort.h"
 #include "runtime/operators/sorter.h"
 
@@ -15,8 +15,8 @@ constexpr int kMostShards = 64;
 
 class RunGroup final : public SerialOperator {
  public:
-  RunGroup(Wiring connections, const GroupSpec& spec)
-      : SerialOperator(std::move(connections)), format_(spec, input(), output()) {}
+  RunGroup(Wiring connections, const GroupSpec& spec, Scope scope)
+      : SerialOperator(std::move(connections)), format_(spec, input(), output(), scope) {}
 
  private:
   Next step(BatchPtr batch) override {
@@ -68,9 +68,9 @@ class ShardedBatch {
 // So no group is ever in two parts, and a sum of floats keeps its order. Groups leave in key order.
 class HashGroup final : public Script {
  public:
-  HashGroup(Wiring connections, const GroupSpec& spec)
+  HashGroup(Wiring connections, const GroupSpec& spec, Scope scope)
       : Script(std::move(connections)),
-        format_(spec, input(), output()),
+        format_(spec, input(), output(), scope),
         table_(std::make_shared<Table>(wiring.storehouse.allowance(Allowance::with_share))),
         overflow_format_(input(), spec.key, input()),
         overflow_(*this, overflow_format_) {
@@ -213,8 +213,16 @@ class HashGroup final : public Script {
 }  // namespace
 
 OperatorPtr make_operator(Wiring wiring, const GroupSpec& spec) {
-  if (spec.is_by_runs) return std::make_unique<RunGroup>(std::move(wiring), spec);
-  return std::make_unique<HashGroup>(std::move(wiring), spec);
+  if (spec.is_by_runs) return std::make_unique<RunGroup>(std::move(wiring), spec, Scope::whole);
+  return std::make_unique<HashGroup>(std::move(wiring), spec, Scope::whole);
+}
+
+OperatorPtr make_part_of_group(Wiring wiring, const GroupSpec& spec) {
+  return std::make_unique<HashGroup>(std::move(wiring), spec, Scope::part);
+}
+
+OperatorPtr make_combination_of_parts(Wiring wiring, const GroupSpec& spec) {
+  return std::make_unique<RunGroup>(std::move(wiring), spec, Scope::combination);
 }
 
 }  // namespace dsxc::operators

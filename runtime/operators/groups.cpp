@@ -1,16 +1,45 @@
 #include "runtime/operators/groups.h"
 
+#include "runtime/operators/group_parts.h"
+
 namespace dsxc::operators {
 
 using namespace exec;
 
-GroupFormat::GroupFormat(const GroupSpec& spec, const StreamSpec& input, const StreamSpec& output)
-    : output_(output), key_(input.index_of(spec.key)), rows_(input, spec.key, output) {
+namespace {
+
+std::string part_name(const AggregateSpec& aggregate) { return "@@part of " + aggregate.result; }
+
+}  // namespace
+
+std::optional<StreamSpec> stream_of_parts(const GroupSpec& spec, const StreamSpec& output) {
+  StreamSpec parts = output;
   for (const AggregateSpec& aggregate : spec.aggregates) {
     const auto result = output.find(aggregate.result);
     if (!result) continue;
-    aggregates_.push_back({make_accumulator(aggregate.reduction, output.columns[*result].storage),
-                           input.find(aggregate.argument), *result, cells_size_});
+    ColumnSpec& column = parts.columns[*result];
+    if (aggregate.reduction > Reduction::max || column.storage == Storage::f32 ||
+        column.storage == Storage::f64)
+      return std::nullopt;
+    const bool is_count = aggregate.reduction < Reduction::sum;
+    column = {part_name(aggregate), aggregate.reduction == Reduction::sum ? Storage::bytes : column.storage,
+              column.is_nullable || !is_count};
+  }
+  if (!parts.find(spec.key)) parts.columns.push_back({spec.key, Storage::bytes});
+  return parts;
+}
+
+GroupFormat::GroupFormat(const GroupSpec& spec, const StreamSpec& input, const StreamSpec& output,
+                         Scope scope)
+    : output_(output), key_(input.index_of(spec.key)), rows_(input, spec.key, output) {
+  for (const AggregateSpec& aggregate : spec.aggregates) {
+    const auto result = output.find(scope == Scope::part ? part_name(aggregate) : aggregate.result);
+    if (!result) continue;
+    const auto argument = input.find(scope == Scope::combination ? part_name(aggregate) : aggregate.argument);
+    const ColumnSpec& whole =
+        scope == Scope::part && argument ? input.columns[*argument] : output.columns[*result];
+    aggregates_.push_back(
+        {make_accumulator(aggregate.reduction, whole.storage, scope), argument, *result, cells_size_});
     cells_size_ += aggregates_.back().accumulator->cell_size();
   }
 }

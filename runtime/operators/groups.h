@@ -18,7 +18,8 @@ namespace dsxc::operators {
 // that row.
 class GroupFormat {
  public:
-  GroupFormat(const GroupSpec& spec, const StreamSpec& input, const StreamSpec& output);
+  GroupFormat(const GroupSpec& spec, const StreamSpec& input, const StreamSpec& output,
+              Scope scope = Scope::whole);
 
   const Str* keys(const exec::Batch& batch) const { return batch.values<Str>(key_); }
   exec::BatchPtr results(exec::PickedRows groups) const;
