@@ -199,7 +199,9 @@ Place Layout::lay_out(const WriteDataSetSpec& spec) {
 
 Place Layout::lay_out(const SortSpec& spec) {
   if (!spec.is_needed_on_one_node && nodes_ == 1) return where_the_rows_are();
-  return sorting_apart(routes_.with_turn_numbers(input()), spec.key);
+  sorting_apart(routes_.with_turn_numbers(input()), spec.key);
+  routes_.compact(flows_[op().outputs.front()]);
+  return Place::every_rank;
 }
 
 Place Layout::lay_out(const GroupSpec& spec) {

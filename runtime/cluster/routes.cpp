@@ -101,6 +101,12 @@ std::size_t Routes::dispatched(std::size_t stream) {
   return carry(leaving, 1).front();
 }
 
+void Routes::compact(Flow& sorted) {
+  const std::size_t scattered = std::exchange(sorted.stream, add_stream(spec_of(sorted.stream)));
+  blueprint_.streams[sorted.stream].holds_turns = false;
+  add(exchange_part({scattered}, {sorted.stream}, make_compaction));
+}
+
 Flow Routes::on_leader(Flow flow) {
   if (flow.form == Flow::on_leader) return flow;
   flow = dealt(std::move(flow));

@@ -46,6 +46,7 @@ class Routes {
   void add_on_leader(Part part, Priority priority = usual);
   void make_elastic(std::size_t stream) { blueprint_.streams[stream].is_elastic = true; }
 
+  void compact(Flow& sorted);
   Flow on_leader(Flow flow);
   Flow dealt(Flow flow);
   Flow by_partition(Flow flow);

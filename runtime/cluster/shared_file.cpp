@@ -52,6 +52,7 @@ class SharedFile final : public Script {
         syncs_(opening.syncs),
         baton_(std::move(opening.start)),
         has_blocks_(has_blocks),
+        writes_first_(share.mail.is_on_own_host(share.mail.next_rank())),
         most_unwritten_(2 * std::max(share.turn_size.bytes, kBatchBytes)) {}
 
   void prepare() override {
@@ -87,6 +88,7 @@ class SharedFile final : public Script {
         continue;
       Stretch units = take_whole_units();
       if (batch->ends_turn) {
+        if (writes_first_) write(units);
         emit(make_text_batch(packing::pack(baton_)));
         has_baton = false;
         co_await yield();
@@ -141,6 +143,7 @@ class SharedFile final : public Script {
     return units;
   }
 
+  // Empties it.
   void write(Stretch& stretch) {
     lseek(file().descriptor(), static_cast<off_t>(stretch.offset), SEEK_SET);
     file().write(stretch.parts);
@@ -162,6 +165,7 @@ class SharedFile final : public Script {
   bool syncs_;
   Baton baton_;
   bool has_blocks_;
+  bool writes_first_;  // Linux takes a file's writes one at a time, and the next rank would spin meanwhile
   std::size_t most_unwritten_;
   Stretch unwritten_;
 };

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <deque>
 #include <optional>
-#include <ranges>
 
+#include "runtime/exchange/merge_order.h"
 #include "runtime/exchange/operators.h"
 
 namespace dsxc::exchange {
@@ -26,8 +26,8 @@ class Cut final : public Operator {
   Cut(Wiring connections, CutSpec spec, Mail& mail)
       : Operator(std::move(connections)), spec_(std::move(spec)), mail_(mail), sides_(wiring.inputs.size()) {
     for (std::size_t i = 0; i < sides_.size(); ++i) {
-      sides_[i].key = input(i).index_of(spec_.keys[i]);
-      if (!spec_.keeps_keys_whole) sides_[i].place = input(i).find(kPlaceColumn);
+      sides_[i].order.key = input(i).index_of(spec_.keys[i]);
+      if (!spec_.keeps_keys_whole) sides_[i].order.place = input(i).find(kPlaceColumn);
       for (int rank = 0; rank < mail.ranks(); ++rank)
         sequences_.push_back({&mail.box(topic_of(i), rank), rank == mail.rank() ? &sides_[i] : nullptr});
     }
@@ -48,16 +48,11 @@ class Cut final : public Operator {
 
  private:
   struct Side {
-    std::size_t key = 0;
-    std::optional<std::size_t> place;
+    MergeOrder order;
     BatchPtr untold;            // what is left of a batch that is longer than a turn
     std::deque<BatchPtr> told;  // one for each of this rank's fences that is still to be passed
     std::deque<BatchPtr> leaving;
     bool has_ended = false;
-
-    std::pair<std::string_view, std::uint64_t> order_of(const Batch& batch, std::size_t row) const {
-      return {batch.values<Str>(key)[row].view(), place ? batch.values<std::uint64_t>(*place)[row] : 0};
-    }
   };
 
   // One rank's fences of one input.
@@ -98,7 +93,7 @@ class Cut final : public Operator {
     const std::size_t rows = std::min(batch->rows, spec_.size.most_rows());
     if (rows < batch->rows) side.untold = slice(*batch, input(i), rows, batch->rows - rows);
     side.told.push_back(rows < batch->rows ? slice(*batch, input(i), 0, rows) : batch);
-    const auto [key, place] = side.order_of(*batch, rows - 1);
+    const auto [key, place] = side.order.of(*batch, rows - 1);
     tell(i, {false, std::string(key), place});
   }
 
@@ -132,14 +127,7 @@ class Cut final : public Operator {
         continue;
       }
       BatchPtr& first = side.told.front();
-      const auto rows = std::views::iota(0UZ, first->rows);
-      const std::size_t below =
-          std::ranges::partition_point(rows,
-                                       [&](std::size_t row) {
-                                         return side.order_of(*first, row) <
-                                                std::pair(std::string_view(bound.key), bound.place);
-                                       }) -
-          rows.begin();
+      const std::size_t below = side.order.first_not_below(*first, 0, first->rows, {bound.key, bound.place});
       const auto last = std::make_shared<Batch>(*slice(*first, input(i), 0, below));
       last->ends_turn = true;
       side.leaving.push_back(last);

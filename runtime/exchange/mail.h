@@ -61,6 +61,7 @@ class Mail {
   int ranks() const { return network_.size(); }
   int next_rank() const { return (rank() + 1) % ranks(); }
   int previous_rank() const { return (rank() + ranks() - 1) % ranks(); }
+  bool is_on_own_host(int other) const { return network_.host(other) == network_.host(rank()); }
   bool is_leader() const { return rank() == kLeader; }
 
   // All ranks must ask in the same order.

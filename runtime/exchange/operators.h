@@ -28,6 +28,10 @@ OperatorPtr make_interleave(exec::Wiring wiring);
 // Gives each row of a dealt stream the number of its turn as its place, and leaves the turns unmarked.
 OperatorPtr make_turn_numbers(exec::Wiring wiring, const Mail& mail);
 
+// Copies the strings of each batch together. A sort's lie all over its memory, and would miss the cache again
+// at each step of a merge.
+OperatorPtr make_compaction(exec::Wiring wiring);
+
 // These three have an output for each rank. If that has a place, it is the row's number within its turn.
 OperatorPtr make_scatter_by_hash(exec::Wiring wiring, const std::string& key);
 OperatorPtr make_scatter_by_partition(exec::Wiring wiring, const std::vector<int>& owners);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "runtime/exchange/operators.h"
+#include "runtime/exec/page.h"
 #include "runtime/exec/serial_operator.h"
 
 namespace dsxc::exchange {
@@ -71,7 +72,21 @@ class TurnNumbers final : public SerialOperator {
   std::uint64_t ranks_;
 };
 
+class Compact final : public SerialOperator {
+ public:
+  using SerialOperator::SerialOperator;
+
+ private:
+  Next step(BatchPtr batch) override {
+    if (!batch) return kStop;
+    if (batch->rows > 0) emit_later([this, batch] { return Page::pack(*batch, input()).unpack(); });
+    return read(0);
+  }
+};
+
 }  // namespace
+
+OperatorPtr make_compaction(Wiring wiring) { return std::make_unique<Compact>(std::move(wiring)); }
 
 OperatorPtr make_dispatch(Wiring wiring) { return std::make_unique<Dispatch>(std::move(wiring)); }
 

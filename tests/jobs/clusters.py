@@ -44,7 +44,11 @@ def take_files(workspace: Workspace, names: Sequence[str]) -> dict[str, bytes]:
 
 
 def assert_same_on_ranks(
-    workspace: Workspace, job: Job, *options: str, ranks: Sequence[int] = (3,), outputs: Sequence[str] = ("out.txt",)
+    workspace: Workspace,
+    job: Job,
+    *options: str,
+    ranks: Sequence[int] = (3,),
+    outputs: Sequence[str] = ("out.txt",),
 ) -> Result:
     """As from an executable that knows nothing of MPI. Gives the last run."""
     alone = workspace.execute(workspace.build(job, "--no-optimize"), "--stats", "stats.json", *options)
@@ -91,8 +95,12 @@ class Hosts:
     def __init__(self, workspace: Workspace) -> None:
         self.names = [f"dsxc-{os.getpid()}-{number}" for number in range(len(self.ADDRESSES))]
         self._enter = workspace.folder / "enter"
-        cases = "".join(f"{address}) name={name};; " for address, name in zip(self.ADDRESSES, self.names, strict=True))
-        self._enter.write_text(f'#!/bin/sh\ncase $2 in {cases}esac\nshift 2\nexec ip netns exec $name sh -c "$*"\n')
+        cases = "".join(
+            f"{address}) name={name};; " for address, name in zip(self.ADDRESSES, self.names, strict=True)
+        )
+        self._enter.write_text(
+            f'#!/bin/sh\ncase $2 in {cases}esac\nshift 2\nexec ip netns exec $name sh -c "$*"\n'
+        )
         self._enter.chmod(0o755)
         # UCX would find that the hosts share their memory.
         workspace.environment["UCX_TLS"] = "tcp,self"
@@ -118,7 +126,17 @@ class Hosts:
         return ["ip", "netns", "exec", self.names[0], *command]
 
     def mpiexec(self, hosts: str = ",".join(ADDRESSES)) -> list[str]:
-        return ["mpiexec", "-launcher", "ssh", "-launcher-exec", str(self._enter), "-iface", "eth0", "-hosts", hosts]
+        return [
+            "mpiexec",
+            "-launcher",
+            "ssh",
+            "-launcher-exec",
+            str(self._enter),
+            "-iface",
+            "eth0",
+            "-hosts",
+            hosts,
+        ]
 
     def set_link(self, number: int, state: str) -> None:
         self._ip(0, f"link set port{number} {state}")

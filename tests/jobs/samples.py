@@ -37,6 +37,8 @@ class Sample:
         workspace.execute(*command, *self.options)
         for output, expected in self.description["outputs"].items():
             is_data_set = output.endswith(".ds")
-            actual = workspace.dsxc("dataset", output).stdout.encode() if is_data_set else workspace.get(output)
+            actual = (
+                workspace.dsxc("dataset", output).stdout.encode() if is_data_set else workspace.get(output)
+            )
             assert actual == (self.folder / expected).read_bytes()
             (workspace.folder / output).unlink()

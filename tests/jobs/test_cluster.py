@@ -50,14 +50,23 @@ def test_a_sample(workspace: Workspace, sample: str) -> None:
 def test_a_random_job(workspace: Workspace, seed: int) -> None:
     model = RandomJob(workspace, seed)
     links = [result.link for result in (model.relation(3), *model.spare)]
-    options = ["--nodes", "124"[seed % 3], "--memory", ["1G", "64K"][seed // 3 % 2], "--threads", "12"[seed // 6 % 2]]
+    options = [
+        "--nodes",
+        "124"[seed % 3],
+        "--memory",
+        ["1G", "64K"][seed // 3 % 2],
+        "--threads",
+        "12"[seed // 6 % 2],
+    ]
     options += ["--turn-size", ["2K", "1M", "16K", "512", "64K"][seed % 5]]
     outputs = [f"{link.name}.txt" for link in links]
     assert_same_on_ranks(workspace, save(*links), *options, ranks=(1, 2, 4), outputs=outputs)
 
 
 def running_totals(rows: Link) -> Link:
-    stage = transformer("Run", rows, "total:int64 = total + in.amount", "last:string = Right(last : in.note, 9)")
+    stage = transformer(
+        "Run", rows, "total:int64 = total + in.amount", "last:string = Right(last : in.note, 9)"
+    )
     return stage.output("out", "id", "total:int64 = total", "last:string = last", "p:int32 = @PARTITIONNUM")
 
 
@@ -78,8 +87,20 @@ def shares_of_groups(rows: Link) -> Link:
 def grouped(result: str, method: str = "hash", **options: str) -> Callable[[Link], Link]:
     def design(rows: Link) -> Link:
         thirds = transformer("Third", rows).output("thirds", "shop", f"amount:{result} = in.amount / 3")
-        stage = aggregator("Sum", thirds, "shop", reduce={"amount": {"sum": "s", "min": "m", "count": "c", **options}}, method=method)
-        return stage.output("out", "shop", f"s:{result} = Sum(thirds.amount)", f"m:{result} = Min(thirds.amount)", "c:int32 = Count(thirds.amount)")
+        stage = aggregator(
+            "Sum",
+            thirds,
+            "shop",
+            reduce={"amount": {"sum": "s", "min": "m", "count": "c", **options}},
+            method=method,
+        )
+        return stage.output(
+            "out",
+            "shop",
+            f"s:{result} = Sum(thirds.amount)",
+            f"m:{result} = Min(thirds.amount)",
+            "c:int32 = Count(thirds.amount)",
+        )
 
     return design
 
@@ -88,8 +109,12 @@ def with_own_totals(rows: Link) -> Link:
     """One branch of the fork has to wait until the other has ended."""
     fork = copy("Fork", rows)
     stream = fork.output("stream")
-    totals = aggregator("Count", fork.output("all"), "shop", count="rows").output("totals", "shop", "rows:int32 = RecCount()")
-    return lookup("Add", stream, Reference(totals, {"shop": "stream.shop"}, "continue")).output("out", "id", "rows:int32 = totals.rows")
+    totals = aggregator("Count", fork.output("all"), "shop", count="rows").output(
+        "totals", "shop", "rows:int32 = RecCount()"
+    )
+    return lookup("Add", stream, Reference(totals, {"shop": "stream.shop"}, "continue")).output(
+        "out", "id", "rows:int32 = totals.rows"
+    )
 
 
 def forked(rows: Link) -> list[Link]:
@@ -105,8 +130,12 @@ def joined(rows: Link) -> Link:
 
 def changes(rows: Link) -> Link:
     before, after = forked(rows)
-    edited = transformer("Edit", after).output("edited", "id", "shop", "amount:int32 = Abs(b.amount)", "note", constraint="Mod(b.id, 7) > 0")
-    return change_capture("Changes", before, edited, "id", values=["amount"]).output("out", "id", "change_code:int8 = ChangeCode()")
+    edited = transformer("Edit", after).output(
+        "edited", "id", "shop", "amount:int32 = Abs(b.amount)", "note", constraint="Mod(b.id, 7) > 0"
+    )
+    return change_capture("Changes", before, edited, "id", values=["amount"]).output(
+        "out", "id", "change_code:int8 = ChangeCode()"
+    )
 
 
 # A design, one of its operators, and where that runs.
@@ -114,17 +143,33 @@ DESIGNS: dict[str, tuple[Callable[[Link], Link], str, str]] = {
     "heavy state": (running_totals, "ordered pipeline", "by partition"),
     "light state": (counted, "ordered pipeline", "rank by rank"),
     "saved rows": (shares_of_groups, "mark last", "by partition"),
-    "random numbers": (lambda rows: transformer("Draw", rows).output("out", "r:int32 = Rnd(99)"), "ordered pipeline", "by partition"),
+    "random numbers": (
+        lambda rows: transformer("Draw", rows).output("out", "r:int32 = Rnd(99)"),
+        "ordered pipeline",
+        "by partition",
+    ),
     "stable sort": (lambda rows: sort("Sort", rows, "shop desc").output("out"), "sort", "every rank"),
     "float sums": (grouped("dfloat"), "group", "every rank"),
     "exact sums": (grouped("int32", preserveType="preserveType"), "group", "every rank"),
     "many groups": (grouped("int32", "sort", preserveType="preserveType"), "group", "every rank"),
-    "last of each": (lambda rows: remove_duplicates("Last", rows, "shop", keep="last").output("out"), "mark last", "every rank"),
+    "last of each": (
+        lambda rows: remove_duplicates("Last", rows, "shop", keep="last").output("out"),
+        "mark last",
+        "every rank",
+    ),
     "lookup of a fork": (with_own_totals, "lookup", "every rank"),
     "join of a fork": (joined, "join", "every rank"),
     "changes": (changes, "join", "every rank"),
-    "sequence funnel": (lambda rows: funnel("All", forked(rows), kind="sequence").output("out"), "funnel", "every rank"),
-    "sort funnel": (lambda rows: funnel("All", forked(rows), "id", kind="sortfunnel").output("out"), "funnel", "every rank"),
+    "sequence funnel": (
+        lambda rows: funnel("All", forked(rows), kind="sequence").output("out"),
+        "funnel",
+        "every rank",
+    ),
+    "sort funnel": (
+        lambda rows: funnel("All", forked(rows), "id", kind="sortfunnel").output("out"),
+        "funnel",
+        "every rank",
+    ),
     "entire": (lambda rows: counted(rows.partitioned("entire")), "replicate", "every rank"),
     "ordered collector": (lambda rows: counted(rows).collected("ordered"), "sort", "every rank"),
     "head": (lambda rows: head("Head", rows, 700).output("out"), "ordered pipeline", "rank by rank"),
@@ -137,7 +182,9 @@ DESIGNS: dict[str, tuple[Callable[[Link], Link], str, str]] = {
 def test_each_kind_of_work(workspace: Workspace, name: str) -> None:
     design, work, place = DESIGNS[name]
     job = save(design(sales(workspace)))
-    assert place in places(assert_same_on_ranks(workspace, job, "--nodes", "4", "--memory", "64K", *SMALL_TURNS), work)
+    assert place in places(
+        assert_same_on_ranks(workspace, job, "--nodes", "4", "--memory", "64K", *SMALL_TURNS), work
+    )
     if IS_THOROUGH:
         assert_same_on_ranks(workspace, job, "--nodes", "1", *SMALL_TURNS, ranks=(2, 4))
         assert_same_on_ranks(workspace, job, "--nodes", "3", "--threads", "3", ranks=(2, 4))
@@ -148,11 +195,16 @@ def test_the_work_spreads_within_each_ranks_budget(workspace: Workspace) -> None
     job = save(sort("Sort", sales(workspace, rows), "amount").output("out"))
     result = assert_same_on_ranks(workspace, job, "--memory", "1M", "--turn-size", "256K")
     ranks = result.stats["ranks"]
-    assert [sum(counts) for counts in zip(*(rank["link_rows"] for rank in ranks), strict=True)] == [rows, rows]
+    assert [sum(counts) for counts in zip(*(rank["link_rows"] for rank in ranks), strict=True)] == [
+        rows,
+        rows,
+    ]
     for rank in ranks:
         assert min(rank["link_rows"]) > rows / 5
         assert min(rank["spilled_bytes"], rank["sent_bytes"], rank["received_bytes"]) > rows
-    assert sum(rank["sent_bytes"] for rank in ranks) == pytest.approx(sum(rank["received_bytes"] for rank in ranks), rel=0.01)
+    assert sum(rank["sent_bytes"] for rank in ranks) == pytest.approx(
+        sum(rank["received_bytes"] for rank in ranks), rel=0.01
+    )
     assert len(result.log_lines("bytes received")) == 1
 
 
@@ -167,7 +219,9 @@ def test_a_part_of_a_sum_may_overflow(workspace: Workspace) -> None:
     most = 2**63 - 1
     rows = workspace.input(["k:int32", "v:int64"], [f"1,{most}"] * 150 + [f"1,{-most}"] * 150 + ["1,7"])
     stage = aggregator("Sum", rows, "k", reduce={"v": {"sum": "s", "preserveType": "preserveType"}})
-    on_ranks(workspace, 3, build(workspace, save(stage.output("out", "s:int64 = Sum(in.v)"))), "--turn-size", "1K")
+    on_ranks(
+        workspace, 3, build(workspace, save(stage.output("out", "s:int64 = Sum(in.v)"))), "--turn-size", "1K"
+    )
     assert workspace.rows() == ["7"]
 
 
@@ -177,7 +231,10 @@ def with_places(log: str) -> list[str]:
 
 @pytest.mark.parametrize("options", [[], ["--csv", "Read_in"]], ids=["text", "csv"])
 def test_the_log_is_that_of_one_process(workspace: Workspace, options: list[str]) -> None:
-    lines = ("bad,1" if n % 83 == 82 else f'{n},"a\nb"' if options and n % 7 == 0 else f"{n},b" for n in range(9000))
+    lines = (
+        "bad,1" if n % 83 == 82 else f'{n},"a\nb"' if options and n % 7 == 0 else f"{n},b"
+        for n in range(9000)
+    )
     rows = workspace.input(["n:int32", "s:string"], ["n,s", *lines])
     executable = build(workspace, save(copy("Pass", rows).output("out")), *options)
     for more, status in (([], 0), (["--warn-limit", "40"], 1), (["--strict"], 1)):
@@ -195,11 +252,15 @@ def test_peek_shows_rows_in_their_order(workspace: Workspace) -> None:
     assert on_ranks(workspace, 3, executable, "--quiet", "--nodes", "2", *SMALL_TURNS).log == alone
 
 
-@pytest.mark.parametrize("variable", ["v:int32 = 0", 'v:string = Left(v : "x", 3)'], ids=["anywhere", "by partition"])
+@pytest.mark.parametrize(
+    "variable", ["v:int32 = 0", 'v:string = Left(v : "x", 3)'], ids=["anywhere", "by partition"]
+)
 def test_an_abort_names_its_row_and_nothing_after_it_leaves(workspace: Workspace, variable: str) -> None:
     rows = workspace.input(["n:int32"], range(9000))
     stage = transformer("Check", copy("Spread", rows).output("spread"), variable)
-    out = stage.output("out", 'n:int32 = spread.n + (If spread.n = 7000 Then ForceError("bad") Else 0)', "v:string = v")
+    out = stage.output(
+        "out", 'n:int32 = spread.n + (If spread.n = 7000 Then ForceError("bad") Else 0)', "v:string = v"
+    )
     command = [build(workspace, save(out)), "--nodes", "3", "--file", "Write_out=-"]
     result = on_ranks(workspace, 3, *command, *SMALL_TURNS, status=1)
     assert result.log == workspace.execute(*command, status=1).log
@@ -219,7 +280,10 @@ def test_appending_with_a_header_and_several_files(workspace: Workspace) -> None
 
 def test_keys_are_those_of_one_process_and_commands_run_once(workspace: Workspace) -> None:
     job = Job("Test")
-    job.fields = {"BeforeSubr": "DSU.ExecSH\\echo before >> trace.txt", "AfterSubr": "DSU.ExecSH\\wc -l < out.txt >> trace.txt"}
+    job.fields = {
+        "BeforeSubr": "DSU.ExecSH\\echo before >> trace.txt",
+        "AfterSubr": "DSU.ExecSH\\wc -l < out.txt >> trace.txt",
+    }
     stage = transformer("Key", row_generator(job, "Rows", 9000).output("rows", "n:int32")).keyed_from("state")
     executable = build(workspace, save(stage.output("out", "n", "key:uint64 = NextSurrogateKey()")))
     results = []
@@ -243,7 +307,12 @@ def test_a_table_is_created_and_read_once(workspace: Workspace) -> None:
     database = Database(workspace, None)
     rows = transformer("Twice", sales(workspace)).output("twice", "id:int32 = 2 * in.id")
     connection = ["--connect", f"*={database.address}", *SMALL_TURNS]
-    on_ranks(workspace, 3, build(workspace, write_table("Load", rows, "t", "insert", action="create").job), *connection)
+    on_ranks(
+        workspace,
+        3,
+        build(workspace, write_table("Load", rows, "t", "insert", action="create").job),
+        *connection,
+    )
     assert database.execute("SELECT id FROM t") == [(2 * n,) for n in range(6000)]
     stored = read_table(Job("Test"), "Unload", "t").output("out", "id:int32")
     on_ranks(workspace, 3, build(workspace, save(stored)), *connection)

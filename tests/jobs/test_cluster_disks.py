@@ -15,7 +15,9 @@ ROWS = 6000
 
 def writer(workspace: Workspace, appends: bool = False) -> Path:
     stage = transformer("Check", sales(workspace, ROWS, Job("Write")))
-    rows = stage.output("rows", 'id:int32 = in.id + (If in.id < 0 Then ForceError("bad") Else 0)', "shop", "amount", "note")
+    rows = stage.output(
+        "rows", 'id:int32 = in.id + (If in.id < 0 Then ForceError("bad") Else 0)', "shop", "amount", "note"
+    )
     job = write_data_set("Store", rows, "rows.ds").job
     if appends:
         rows.target_end.properties["datasetmode"] = ">> [ds"
@@ -101,7 +103,10 @@ def test_a_failed_job_leaves_the_parts_as_they_were(workspace: Workspace) -> Non
     [
         (Path.unlink, "has a part on the disk of rank 1 of the job that wrote it: cannot read "),
         (lambda part: part.write_bytes(part.read_bytes()[:-1]), "is damaged: it is cut short in its part "),
-        (lambda part: part.write_bytes(part.read_bytes()[::-1]), "is damaged: a checksum is wrong in its part "),
+        (
+            lambda part: part.write_bytes(part.read_bytes()[::-1]),
+            "is damaged: a checksum is wrong in its part ",
+        ),
     ],
     ids=["missing", "short", "changed"],
 )

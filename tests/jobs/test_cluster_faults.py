@@ -30,18 +30,29 @@ LEFT_ROWS = 30_000
 def joining(workspace: Workspace) -> Path:
     job = Job("Test", [Parameter("Note", "")])
     left = sales(workspace, LEFT_ROWS, job)
-    right = workspace.source(job, "paid", ["id:int32", "day:int32"], (f"{n},{n % 31}" for n in range(0, LEFT_ROWS, 3)))
-    return build(workspace, save(join("Match", [left, right], "id").output("out", "id", "shop", "note", "day")))
+    right = workspace.source(
+        job, "paid", ["id:int32", "day:int32"], (f"{n},{n % 31}" for n in range(0, LEFT_ROWS, 3))
+    )
+    return build(
+        workspace, save(join("Match", [left, right], "id").output("out", "id", "shop", "note", "day"))
+    )
 
 
-def interrupted(workspace: Workspace, command: list, fault: Callable[[subprocess.Popen], None]) -> tuple[int, str]:
+def interrupted(
+    workspace: Workspace, command: list, fault: Callable[[subprocess.Popen], None]
+) -> tuple[int, str]:
     """The fault comes while the job waits for the rest of its input, and so while all ranks have rows."""
     workspace.put("out.txt", OLD)
     os.mkfifo(workspace.folder / "pipe")
     options = ["--file", "Read_in=pipe", "--rank-timeout", "3", "--stats", "stats.json", *SMALL_TURNS]
     with (workspace.folder / "log").open("wb") as log:
         job = subprocess.Popen(
-            [*command, *options], cwd=workspace.folder, env=workspace.environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            [*command, *options],
+            cwd=workspace.folder,
+            env=workspace.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
         )
     with (workspace.folder / "pipe").open("wb") as pipe:
         pipe.write(workspace.get("in.txt"))
@@ -103,7 +114,9 @@ def hosts(workspace: Workspace) -> Iterator[Hosts]:
 
 
 @needs_root
-def test_a_join_across_three_hosts_that_the_configuration_file_names(workspace: Workspace, hosts: Hosts) -> None:
+def test_a_join_across_three_hosts_that_the_configuration_file_names(
+    workspace: Workspace, hosts: Hosts
+) -> None:
     first, second, third = Hosts.ADDRESSES
     workspace.put("three.apt", config_file(*((host, "") for host in (first, second, third, third, first))))
     workspace.environment["APT_CONFIG_FILE"] = "three.apt"
@@ -119,7 +132,9 @@ def test_a_join_across_three_hosts_that_the_configuration_file_names(workspace: 
 @pytest.mark.parametrize("fault", ["kill", "cut"])
 def test_a_host_that_loses_its_rank_or_its_link(workspace: Workspace, hosts: Hosts, fault: str) -> None:
     command = hosts.on_first(*hosts.mpiexec(), joining(workspace))
-    cause = signalling(workspace, 2, signal.SIGKILL) if fault == "kill" else lambda _: hosts.set_link(2, "down")
+    cause = (
+        signalling(workspace, 2, signal.SIGKILL) if fault == "kill" else lambda _: hosts.set_link(2, "down")
+    )
     status, log = interrupted(workspace, command, cause)
     assert status != 0
     if fault == "cut":
@@ -149,7 +164,9 @@ def test_ranks_that_differ_refuse_to_start(workspace: Workspace, other: list[str
     shutil.move(workspace.folder / "bin", workspace.folder / "other")
     workspace.put("job.dsx", workspace.get("job.dsx").replace(b"in.n + 1", b"in.n + 2"))
     workspace.build_export("job.dsx", "--cluster", "--no-optimize")
-    result = workspace.execute("mpiexec", "-n", "2", "bin/Test", "--stats", "stats.json", ":", "-n", "1", *other, status=1)
+    result = workspace.execute(
+        "mpiexec", "-n", "2", "bin/Test", "--stats", "stats.json", ":", "-n", "1", *other, status=1
+    )
     assert len(result.log.splitlines()) == 1
     assert message in result.log
     assert "s3cret" not in result.log
@@ -160,14 +177,19 @@ def test_ranks_that_differ_refuse_to_start(workspace: Workspace, other: list[str
 
 @pytest.mark.parametrize(
     ("own_input", "message"),
-    [(None, "cannot read in.txt: No such file"), (b"1\n" * 20_000, "in.txt is not the file that rank 0 has found")],
+    [
+        (None, "cannot read in.txt: No such file"),
+        (b"1\n" * 20_000, "in.txt is not the file that rank 0 has found"),
+    ],
     ids=["missing", "another"],
 )
 def test_an_input_that_is_not_shared(workspace: Workspace, own_input: bytes | None, message: str) -> None:
     executable = build(workspace, save(copy("Pass", workspace.input(["n:int32"], range(9000))).output("out")))
     workspace.put("elsewhere/in.txt" if own_input else "elsewhere/nothing", own_input or b"")
     rank = [executable, "--file", f"Write_out={workspace.folder}/out.txt", *SMALL_TURNS]
-    log = workspace.execute("mpiexec", "-n", "1", *rank, ":", "-n", "1", "-wdir", "elsewhere", *rank, status=1).log
+    log = workspace.execute(
+        "mpiexec", "-n", "1", *rank, ":", "-n", "1", "-wdir", "elsewhere", *rank, status=1
+    ).log
     assert message in log
     assert "all ranks must see it at the same path" in log
     assert not (workspace.folder / "out.txt").exists()
@@ -204,10 +226,14 @@ def test_usage_help_and_failure_are_said_once(workspace: Workspace) -> None:
         ("echo {hosts}", "-oProxyCommand=x", 1, "is no host name"),
     ],
 )
-def test_a_launcher_that_cannot_work(workspace: Workspace, launcher: str, host: str, status: int, message: str) -> None:
+def test_a_launcher_that_cannot_work(
+    workspace: Workspace, launcher: str, host: str, status: int, message: str
+) -> None:
     workspace.put("one.apt", config_file((host, "")))
     workspace.environment["APT_CONFIG_FILE"] = "one.apt"
-    result = workspace.execute(joining(workspace), "--launcher", launcher, "--stats", "stats.json", status=status)
+    result = workspace.execute(
+        joining(workspace), "--launcher", launcher, "--stats", "stats.json", status=status
+    )
     assert message in result.log
     assert (result.stdout, result.stats["status"]) == ("", "failed")
 

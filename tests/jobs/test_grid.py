@@ -28,7 +28,9 @@ def test_success_and_failure_come_back_to_the_triggers(workspace: Workspace) -> 
     script = "'echo $SLURM_NTASKS tasks >> trace.txt'"
     previous = None
     for end in ("ok", "warn", "fail"):
-        job = sequence.job(end.title(), "Worker", {"End": f'"{end}"', "Note": f'"a {end} b"', "Script": script})
+        job = sequence.job(
+            end.title(), "Worker", {"End": f'"{end}"', "Note": f'"a {end} b"', "Script": script}
+        )
         if previous:
             previous.then(job)
         either = sequence.sequencer(f"After_{end}", "any")

@@ -18,7 +18,18 @@ from bench.workloads import WORKLOADS
 
 JUDGED = ("transform", "join-small", "join-large", "group-few", "group-many")
 MOST_RATIO = 1.4
-_HEADING = ("Workload", "Process s", "Ranks s", "Time ratio", "Input MB", "Sent MB", "Busy s", "Exchange %", "Serial %", "Write %")
+_HEADING = (
+    "Workload",
+    "Process s",
+    "Ranks s",
+    "Time ratio",
+    "Input MB",
+    "Sent MB",
+    "Busy s",
+    "Exchange %",
+    "Serial %",
+    "Write %",
+)
 
 
 @dataclass(frozen=True)
@@ -91,12 +102,16 @@ def _report(options: argparse.Namespace) -> None:
     results = [_race(site, name, options) for name in options.workload or JUDGED]
     print(markdown_table(_HEADING, [result.row() for result in results]))
     print(f"\n{options.rows:,} rows, --nodes {options.nodes}, median of {options.runs}, {cpu_model()}.")
-    print(f"{options.threads} ranks of 1 thread and 1 process of {options.threads} threads wrote the same bytes.")
+    print(
+        f"{options.threads} ranks of 1 thread and 1 process of {options.threads} threads wrote the same bytes."
+    )
     if (options.rows, options.threads) != (FULL_ROWS, 2):
         print(f"Not judged: the target is for {FULL_ROWS:,} rows and 2 ranks.")
         return
     missed = (result for result in results if result.name in JUDGED and result.ratio > MOST_RATIO)
-    insist_on_targets([f"{result.name}: {result.ratio:.2f} should be at most {MOST_RATIO}" for result in missed])
+    insist_on_targets(
+        [f"{result.name}: {result.ratio:.2f} should be at most {MOST_RATIO}" for result in missed]
+    )
 
 
 def main() -> int:
