@@ -53,7 +53,7 @@ class PartWriter final : public SerialOperator {
     const fs::path stem =
         fs::canonical(share.disk) /
         fmt::format("{}.{}", place.filename().string().substr(0, kMostOfName), share.mail.rank());
-    path_ = fmt::format("{}.{}{}", stem.string(), unique_text(), io::kPartSuffix);
+    path_ = fmt::format("{}.{}{}", stem.string(), unique_text(), io::part_suffix_of(place));
     // Such a data set can be moved with its folder.
     listed_path_ = stem.parent_path() == place.parent_path() ? fs::path(path_).filename().string() : path_;
     syncs_ = targets.syncs(place);

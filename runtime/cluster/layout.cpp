@@ -120,7 +120,7 @@ Place Layout::lay_out(const PipelineSpec& spec) {
 Place Layout::spread(const PipelineSpec& spec, PipelineMode mode) {
   const bool is_sliced = mode == PipelineMode::by_partition;
   const Flow rows = is_sliced ? routes_.by_partition(input()) : routes_.dealt(input());
-  const exchange::Topic topics = share_.mail.new_topics(2);
+  const exchange::Topic topics = share_.mail.new_topics(kPipelineTopics);
   Part own = part({rows.stream}, rows.form);
   own.make = [this, &spec, mode, topics](Wiring wiring, Targets&) {
     return make_pipeline(std::move(wiring), spec, workshop_.shared, mode, share_, topics);
@@ -144,7 +144,9 @@ Place Layout::lay_out(const ReadTextSpec& spec) {
   const Flow places = routes_.add_flow(Flow::on_leader, designed_output());
   routes_.add_on_leader(helper({}, {places.stream},
                                [this, &spec](Wiring wiring, Targets&) {
-                                 return io::make_operator(std::move(wiring), spec, share_.turn_size.bytes);
+                                 const auto notify = share_.notifier(wiring);
+                                 return io::make_operator(std::move(wiring), spec,
+                                                          {share_.turn_size.bytes, notify});
                                }),
                         Routes::urgent);
   Part fetch = part({routes_.dealt(places).stream}, Flow::dealt);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/errors.h"
+#include "runtime/cluster/receipts.h"
 
 namespace dsxc::cluster {
 
@@ -66,6 +67,7 @@ void Leader::await_ranks() {
 }
 
 void Leader::note(Milestone reached) {
+  if (reached == Milestone::committed) send_receipt_of_commit(options_);
   const std::scoped_lock lock(mutex_);
   milestone_ = reached;
   share_.may_have_committed = reached >= Milestone::committing;
@@ -82,11 +84,7 @@ void Leader::deliver() {
 
 void Leader::write_notices() {
   for (Mailbox* box : notices_) {
-    while (!box->empty()) {
-      const auto [text, warning] = box->take<Notice>();
-      if (noticed_.insert(text).second)
-        warning ? log_->warn(*warning, text) : log_->write(Level::notice, text);
-    }
+    while (!box->empty()) share_.write_notice(*log_, box->take<std::string>());
   }
 }
 
@@ -155,6 +153,7 @@ void Leader::describe_ranks(launch::Outcome& outcome) {
 }
 
 void Leader::end(int status) {
+  send_receipt_of_end(options_, status);
   std::unique_lock lock(mutex_);
   const Verdict verdict{status, share_.may_have_committed, milestone_ == Milestone::committed};
   lock.unlock();

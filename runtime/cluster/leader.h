@@ -2,7 +2,6 @@
 
 #include <mutex>
 #include <optional>
-#include <set>
 
 #include "runtime/cluster/layout.h"
 #include "runtime/cluster/rank.h"
@@ -40,7 +39,6 @@ class Leader final : public Rank, public launch::Cluster {
   base::Log* log_ = nullptr;
   std::optional<Layout> layout_;
   std::vector<exchange::Mailbox*> notices_ = mail_.boxes(exchange::kNotice);
-  std::set<std::string> noticed_;
   std::atomic<bool> has_failure_ = false;
 
   std::mutex mutex_;  // for the rest

@@ -13,7 +13,8 @@ enum class PipelineMode {
   by_partition,  // its streams are sliced
 };
 
-// Two topics join a pipeline's twins, and its ledger on rank 0, which logs what they report.
+// These join a pipeline's twins, and its ledger on rank 0, which logs what they report.
+inline constexpr int kPipelineTopics = 3;
 OperatorPtr make_pipeline(exec::Wiring wiring, const PipelineSpec& spec, exec::PipelineShared& shared,
                           PipelineMode mode, Share& share, exchange::Topic topics);
 OperatorPtr make_ledger(exec::Wiring wiring, const exec::PipelineShared& shared, PipelineMode mode,

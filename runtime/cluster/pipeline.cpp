@@ -10,6 +10,9 @@ using exchange::kLeader;
 using exchange::Mailbox;
 using exchange::Topic;
 
+enum : Topic { kAccounts, kStates, kUnreadRows };
+static_assert(kUnreadRows < kPipelineTopics);
+
 // A `Report` holds an address, which means nothing on another rank.
 struct SentReport {
   Level level;
@@ -39,10 +42,9 @@ class SpreadPipeline final : private OwnSpec, public PipelineOperator {
       : OwnSpec{spec},
         PipelineOperator(std::move(connections), own_spec, shared),
         passes_state_(mode == PipelineMode::rank_by_rank),
-        share_(share),
         mail_(share.mail),
         topics_(topics),
-        states_(mail_.box(topics + 1, mail_.previous_rank())),
+        states_(mail_.box(topics + kStates, mail_.previous_rank())),
         has_state_(!passes_state_ || mail_.is_leader()) {
     // The state starts on rank 0, and ends there.
     own_spec.has_triggers &= mail_.is_leader();
@@ -57,7 +59,7 @@ class SpreadPipeline final : private OwnSpec, public PipelineOperator {
     if (PipelineOperator::is_done() && !has_chunks_in_flight() && (has_state_ || !mail_.is_leader())) {
       has_ended_ = true;
       return {.finish = [this] {
-        if (mail_.is_leader()) mail_.send(kLeader, topics_, Accounts());
+        if (mail_.is_leader()) mail_.send(kLeader, topics_ + kAccounts, Accounts());
       }};
     }
     return has_state_ ? PipelineOperator::claim() : Task{};
@@ -65,10 +67,16 @@ class SpreadPipeline final : private OwnSpec, public PipelineOperator {
 
   bool is_done() const override { return has_ended_; }
 
+  // Rank 0 prepares last.
   void prepare() override {
-    if (mail_.is_leader()) return PipelineOperator::prepare();
-    for (const std::string& text : state().describe_unread_rows())
-      share_.say({text + " on rank " + std::to_string(mail_.rank()), Warning::unread_rows});
+    std::vector<std::int64_t> unread = state().count_unread_rows();
+    if (unread.empty()) return;
+    if (!mail_.is_leader()) return mail_.send(kLeader, topics_ + kUnreadRows, unread);
+    for (int rank = kLeader + 1; rank < mail_.ranks(); ++rank) {
+      const auto more = mail_.box(topics_ + kUnreadRows, rank).take<std::vector<std::int64_t>>();
+      std::ranges::transform(unread, more, unread.begin(), std::plus());
+    }
+    state().warn_of_unread_rows(unread, wiring.environment.log);
   }
 
  private:
@@ -82,16 +90,15 @@ class SpreadPipeline final : private OwnSpec, public PipelineOperator {
       account.reports.emplace_back(report.level, report.site, report.cause, report.count,
                                    std::move(report.examples));
     if (ends_turn || !reports.empty() || unsent_.size() == kMostUnsent)
-      mail_.send(kLeader, topics_, std::exchange(unsent_, {}));
+      mail_.send(kLeader, topics_ + kAccounts, std::exchange(unsent_, {}));
     if (ends_turn && passes_state_ && !ends_job) {
-      mail_.send(mail_.next_rank(), topics_ + 1, state().copy_out());
+      mail_.send(mail_.next_rank(), topics_ + kStates, state().copy_out());
       has_state_ = false;
     }
     return !ends_job;
   }
 
   bool passes_state_;
-  Share& share_;
   exchange::Mail& mail_;
   Topic topics_;
   Mailbox& states_;
@@ -104,11 +111,11 @@ class SpreadPipeline final : private OwnSpec, public PipelineOperator {
 // process gives. Of a sliced turn, it takes the ranks' accounts as they come.
 class Ledger final : public Operator {
  public:
-  Ledger(Wiring connections, const PipelineShared& shared, bool is_sliced, exchange::Mail& mail, Topic topic)
+  Ledger(Wiring connections, const PipelineShared& shared, bool is_sliced, exchange::Mail& mail, Topic topics)
       : Operator(std::move(connections)),
         log_(wiring.environment, shared.secret_sites, wiring.stage),
         is_sliced_(is_sliced),
-        boxes_(mail.boxes(topic)) {
+        boxes_(mail.boxes(topics + kAccounts)) {
     start_turn();
   }
 

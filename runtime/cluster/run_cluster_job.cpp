@@ -11,6 +11,7 @@
 #include "runtime/cluster/follower.h"
 #include "runtime/cluster/launcher.h"
 #include "runtime/cluster/leader.h"
+#include "runtime/cluster/receipts.h"
 #include "runtime/launch/command_line.h"
 #include "runtime/launch/process.h"
 #include "runtime/launch/run_job.h"
@@ -99,7 +100,13 @@ int run_cluster_job(const CompiledJob& code, int argc, char** argv) {
   for (std::ostream* stream : {&std::cout, &std::cerr}) stream->clear();
   if (!status && options.describes) status = speaks ? launch::run_job(job, code.pipelines, options) : 0;
 
-  if (Network::is_offered()) return run_rank(job, code, std::move(options), status);
+  if (Network::is_offered()) {
+    base::Log log(job.name, options.logs_json);
+    if (!speaks) log.mute();
+    if (!status && launch::status_of(log, [&] { expect_rereadable_settings(options); }) != 0)
+      status = kExitUsage;
+    return run_rank(job, code, std::move(options), status);
+  }
   if (status) return *status;
   if (!options.cluster.launcher.empty() && !options.cluster.is_launched)
     return run_through_launcher(job, options, std::span(argv, argc).subspan(1));
@@ -112,7 +119,9 @@ int run_cluster_job(const CompiledJob& code, int argc, char** argv) {
                    count));
     return kExitFailed;
   }
-  return launch::run_job(job, code.pipelines, options, code.extras);
+  const int end = launch::run_job(job, code.pipelines, options, code.extras);
+  send_receipt_of_end(options, end);
+  return end;
 }
 
 }  // namespace dsxc::cluster

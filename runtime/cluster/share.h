@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
-#include <optional>
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,12 +21,6 @@ struct Terms {
   std::map<std::string, std::string> macros;
 };
 
-// For the log, from an operator on any rank. The same one from several ranks shows once.
-struct Notice {
-  std::string text;
-  std::optional<Warning> warning;
-};
-
 // What a rank's operators have in common.
 struct Share {
   exchange::Mail& mail;
@@ -34,7 +30,23 @@ struct Share {
   exec::Usage exchange_usage;
   std::atomic<bool> may_have_committed = false;
 
-  void say(const Notice& notice) const { mail.send(exchange::kLeader, exchange::kNotice, notice); }
+  // Rank 0's. A notice that several ranks have of one file shows once.
+  std::mutex notice_mutex;
+  std::set<std::string> notices;
+
+  void write_notice(base::Log& log, const std::string& text) {
+    const std::scoped_lock lock(notice_mutex);
+    if (notices.insert(text).second) log.write(Level::notice, text);
+  }
+
+  // For an operator on any rank.
+  std::function<void(const std::string&)> notifier(const exec::Wiring& wiring) {
+    return [this, &log = wiring.environment.log,
+            start = "stage " + wiring.stage + ": "](const std::string& text) {
+      mail.is_leader() ? write_notice(log, start + text)
+                       : mail.send(exchange::kLeader, exchange::kNotice, start + text);
+    };
+  }
 };
 
 }  // namespace dsxc::cluster

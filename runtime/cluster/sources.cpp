@@ -40,10 +40,8 @@ class TextFetch final : public SerialOperator {
     constexpr const char* kCure =
         "; all ranks must see it at the same path, and nothing may change it meanwhile";
     const std::string path(batch.file_name.view());
-    const auto notify = [this](const std::string& notice) {
-      share_.say({"stage " + wiring.stage + ": " + notice});
-    };
-    source_.reset(new io::TextSource{{spec_, path, false, notify}, names_.copy(path), batch.file_number});
+    source_.reset(new io::TextSource{
+        {spec_, path, false, share_.notifier(wiring)}, names_.copy(path), batch.file_number});
     try {
       source_->file.emplace(io::File::open_to_read(path));
     } catch (const JobError& error) {

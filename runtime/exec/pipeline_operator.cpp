@@ -80,7 +80,7 @@ PipelineOperator::PipelineOperator(Wiring connections, const PipelineSpec& spec,
 std::optional<Phase> PipelineOperator::next_phase() const {
   if (spec_.has_triggers && !phase_) return Phase::before;
   if (current_ || wiring.inputs.front()->is_ready()) return Phase::rows;
-  return has_taken_all() && !is_done() ? std::optional(Phase::after) : std::nullopt;
+  return has_taken_all() && has_trigger_to_come() ? std::optional(Phase::after) : std::nullopt;
 }
 
 Task PipelineOperator::claim() {
@@ -212,11 +212,6 @@ bool PipelineOperator::retire(Chunk& chunk) {
   for (std::size_t i = 0; i < chunk.outputs.size(); ++i)
     wiring.outputs[i]->fill(chunk.tickets[i], {chunk.outputs[i]});
   return true;
-}
-
-void PipelineOperator::prepare() {
-  for (const std::string& text : state_.describe_unread_rows())
-    wiring.environment.log.warn(Warning::unread_rows, text);
 }
 
 }  // namespace dsxc::exec

@@ -29,9 +29,9 @@ class PipelineOperator : public Operator {
   PipelineOperator(Wiring connections, const PipelineSpec& spec, PipelineShared& shared);
 
   Task claim() override;
-  bool is_done() const override { return has_taken_all() && (!spec_.has_triggers || phase_ == Phase::after); }
+  bool is_done() const override { return has_taken_all() && !has_trigger_to_come(); }
   bool needs_main_thread() const override { return spec_.needs_main_thread; }
-  void prepare() override;
+  void prepare() override { state_.warn_of_unread_rows(state_.count_unread_rows(), wiring.environment.log); }
   void summarize() override { log_.summarize(); }
 
  protected:
@@ -54,6 +54,7 @@ class PipelineOperator : public Operator {
   };
 
   bool has_taken_all() const { return !current_ && wiring.inputs.front()->has_ended(); }
+  bool has_trigger_to_come() const { return spec_.has_triggers && phase_ != Phase::after; }
   std::optional<Phase> next_phase() const;
   BatchPtr take_input();
   void advance(std::size_t rows);

@@ -60,17 +60,20 @@ void PipelineState::copy_in(std::vector<std::string> copy) {
   saved_strings_ = std::move(copy);
 }
 
-std::vector<std::string> PipelineState::describe_unread_rows() const {
-  std::vector<std::string> texts;
-  const std::size_t per_node = spec_.stage_states.size();
-  for (std::size_t stage = 0; stage < per_node; ++stage) {
-    std::int64_t rows = 0;
-    for (std::size_t i = stage; i < stages_.size(); i += per_node) rows += stages_[i].saved_rows.unread();
-    if (rows == 0) continue;
-    texts.push_back("stage " + spec_.stage_states[stage].stage + ": " + std::to_string(rows) +
-                    " saved rows were never read with GetSavedInputRecord()");
+std::vector<std::int64_t> PipelineState::count_unread_rows() const {
+  std::vector<std::int64_t> counts(spec_.stage_states.size());
+  for (std::size_t i = 0; i < stages_.size(); ++i)
+    counts[i % counts.size()] += stages_[i].saved_rows.unread();
+  return counts;
+}
+
+void PipelineState::warn_of_unread_rows(const std::vector<std::int64_t>& counts, base::Log& log) const {
+  for (std::size_t stage = 0; stage < counts.size(); ++stage) {
+    if (counts[stage] == 0) continue;
+    log.warn(Warning::unread_rows, "stage " + spec_.stage_states[stage].stage + ": " +
+                                       std::to_string(counts[stage]) +
+                                       " saved rows were never read with GetSavedInputRecord()");
   }
-  return texts;
 }
 
 }  // namespace dsxc::exec

@@ -6,6 +6,7 @@
 
 #include "runtime/abi/buffer.h"
 #include "runtime/abi/plan.h"
+#include "runtime/base/log.h"
 #include "runtime/exec/shelf.h"
 #include "runtime/state/stage_state.h"
 
@@ -21,7 +22,9 @@ class PipelineState {
   // A string in the state points into a chunk's memory, so it moves from each chunk to the next.
   void restore_strings(Context& context);
   void save_strings();
-  std::vector<std::string> describe_unread_rows() const;
+  // For each of the stages that have a state.
+  std::vector<std::int64_t> count_unread_rows() const;
+  void warn_of_unread_rows(const std::vector<std::int64_t>& counts, base::Log& log) const;
 
   // For a pipeline with no stage states, which another process is to carry on with.
   std::vector<std::string> copy_out() const;

@@ -1,5 +1,6 @@
 #include "runtime/io/data_set.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -18,6 +19,7 @@ namespace {
 
 constexpr std::string_view kMagic = "DSXC-DS\n";
 constexpr std::string_view kLookupMagic = "DSXC-LS\n";
+constexpr std::string_view kPartSuffix = ".dsxc-part";
 constexpr std::uint64_t kVersion = 2;
 constexpr std::uint64_t kVersionWithParts = 3;
 constexpr std::uint64_t kIsReference = std::uint64_t{1} << 63;
@@ -49,6 +51,11 @@ std::string head_of_block(std::string_view bytes, std::uint64_t flags = 0) {
 }
 
 }  // namespace
+
+std::string part_suffix_of(const std::string& path) {
+  const std::string place = place_of(path);
+  return fmt::format(".{:08x}{}", XXH3_64bits(place.data(), place.size()) >> 32, kPartSuffix);
+}
 
 std::string make_block(std::string_view bytes) { return head_of_block(bytes).append(bytes); }
 
@@ -235,7 +242,9 @@ void join_data_sets(File old, File added, File& joined) {
 }
 
 DataSetParts::DataSetParts(const std::string& path) {
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return;
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return;
+  if (std::filesystem::hard_link_count(path, error) == 1) own_suffix_ = part_suffix_of(path);
   try {
     DataSetReader reader(File::open_to_read(path));
     while (const auto block = reader.has_parts() ? reader.next_block() : std::nullopt) {
@@ -247,7 +256,9 @@ DataSetParts::DataSetParts(const std::string& path) {
 }
 
 void DataSetParts::remove() const {
-  for (const std::string& path : paths_) unlink(path.c_str());
+  for (const std::string& path : paths_) {
+    if (own_suffix_ && path.ends_with(*own_suffix_)) unlink(path.c_str());
+  }
 }
 
 }  // namespace dsxc::io

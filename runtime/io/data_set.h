@@ -41,7 +41,9 @@ struct DataSetBlock {
 };
 
 inline constexpr std::size_t kBlockHeadBytes = 2 * sizeof(std::uint64_t);
-inline constexpr std::string_view kPartSuffix = ".dsxc-part";
+
+// How the names of the parts end that are written for the data set at this path.
+std::string part_suffix_of(const std::string& path);
 
 // For writers that share a file. A block is made as if it were the first, and its head is put right later.
 struct DataSetStart {
@@ -109,11 +111,12 @@ class DataSetParts {
   explicit DataSetParts(const std::string& path);
 
   const std::set<std::string>& paths() const { return paths_; }
-  // Those that this host can reach.
+  // Those that this host can reach. A copy of a data set's file does not own the parts that it lists.
   void remove() const;
 
  private:
   std::set<std::string> paths_;
+  std::optional<std::string> own_suffix_;
 };
 
 // Writes the rows of both, which must have the same columns.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "runtime/exec/operator.h"
@@ -10,9 +11,14 @@
 // Each checks its files when it is made, so that a missing input stops the job before any row moves.
 namespace dsxc::io {
 
-// Given the size of a cluster's turns, it gives only the place of the text that any rank can read.
+// In a cluster, a reader gives only the place of the text that any rank can read.
+struct SharedReading {
+  std::size_t turn_bytes = 0;
+  std::function<void(const std::string& notice)> notify;
+};
+
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const ReadTextSpec& spec,
-                                              std::size_t turn_bytes = 0);
+                                              SharedReading shared = {});
 // With an input, it reads the pages that this lists.
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const ReadDataSetSpec& spec);
 std::unique_ptr<exec::Operator> make_operator(exec::Wiring wiring, const FindRangeSpec& spec);

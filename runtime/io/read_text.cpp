@@ -25,12 +25,14 @@ using namespace exec;
 // left to the pipeline.
 class ReadText final : public SerialOperator {
  public:
-  ReadText(Wiring connections, const ReadTextSpec& spec, std::size_t turn_bytes)
+  ReadText(Wiring connections, const ReadTextSpec& spec, SharedReading shared)
       : SerialOperator(std::move(connections)),
         spec_(spec),
         files_(list_source_files(wiring, spec)),
-        turn_bytes_(turn_bytes),
-        block_bytes_(turn_bytes > 0 ? std::min(turn_bytes, kBlockBytes) : kBlockBytes) {
+        turn_bytes_(shared.turn_bytes),
+        notify_(std::move(shared.notify)),
+        block_bytes_(turn_bytes_ > 0 ? std::min(turn_bytes_, kBlockBytes) : kBlockBytes) {
+    if (!notify_) notify_ = [this](const std::string& notice) { log(Level::notice, notice); };
     // A parameter with no value stops the job before any row moves.
     wiring.environment.parameters.expand(spec.filter);
     if (!spec.first_records.empty()) limit_ = wiring.environment.parameters.row_count(spec.first_records);
@@ -42,16 +44,15 @@ class ReadText final : public SerialOperator {
     auto& [path, number, opened] = files_[index];
     const bool is_first = index == 0 || !spec_.is_one_stream;
     if (is_first) records_left_ = limit_.value_or(SIZE_MAX);
-    const auto notify = [this](const std::string& notice) { log(Level::notice, notice); };
     source_.reset(
-        new TextSource{{spec_, path, spec_.skips_header && is_first, notify}, names_.copy(path), number});
+        new TextSource{{spec_, path, spec_.skips_header && is_first, notify_}, names_.copy(path), number});
     if (spec_.utf16 != Utf16::none) decoder_.emplace(spec_.utf16, path);
     if (spec_.is_spanned) joiner_.emplace(path);
     if (spec_.commands.empty()) source_->file.emplace(opened ? std::move(*opened) : File::open_to_read(path));
     const std::optional<File>& file = source_->file;
     is_read_anywhere_ = file && file->is_regular() && !decoder_ && !joiner_ && !counts_records();
     // Such a name means another file to another process.
-    is_shared_ = turn_bytes_ > 0 && !inherited_descriptor(path) && path != "/dev/stdin";
+    is_shared_ = turn_bytes_ > 0 && !inherited_descriptor(path) && !is_standard_input(path);
     if (file && spec_.filter.empty()) return;
     const int input = file ? file->descriptor() : wiring.inputs.empty() ? Command::kNone : Command::kPipe;
     command_.emplace(wiring.environment, file ? spec_.filter : spec_.commands[index], "stage " + wiring.stage,
@@ -144,6 +145,7 @@ class ReadText final : public SerialOperator {
   const ReadTextSpec& spec_;
   std::vector<SourceFile> files_;
   std::size_t turn_bytes_;
+  RecordCutter::Notify notify_;
   std::size_t block_bytes_;
   std::size_t next_file_ = 0;
   std::optional<std::size_t> limit_;
@@ -161,8 +163,8 @@ class ReadText final : public SerialOperator {
 
 }  // namespace
 
-std::unique_ptr<Operator> make_operator(Wiring wiring, const ReadTextSpec& spec, std::size_t turn_bytes) {
-  return std::make_unique<ReadText>(std::move(wiring), spec, turn_bytes);
+std::unique_ptr<Operator> make_operator(Wiring wiring, const ReadTextSpec& spec, SharedReading shared) {
+  return std::make_unique<ReadText>(std::move(wiring), spec, std::move(shared));
 }
 
 }  // namespace dsxc::io

@@ -13,6 +13,10 @@ namespace dsxc::io {
 // A block, its output and its strings fit in a core's own cache.
 inline constexpr std::size_t kBlockBytes = std::size_t{1} << 17;
 
+inline bool is_standard_input(std::string_view path) {
+  return path == kStandardStream || path == "/dev/stdin" || path == "/dev/fd/0" || path == "/proc/self/fd/0";
+}
+
 // Whole records of a file, for another rank to read.
 struct TextPlace {
   std::uint64_t start = 0;

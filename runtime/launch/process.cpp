@@ -3,7 +3,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -62,7 +61,7 @@ int status_of(base::Log& log, const std::function<void()>& step) {
   return kExitFailed;
 }
 
-int run_and_wait(const std::vector<std::string>& words) {
+int run_and_wait(const std::vector<std::string>& words, int input, int errors) {
   std::vector<const char*> arguments;
   arguments.reserve(words.size() + 1);
   for (const std::string& word : words) arguments.push_back(word.c_str());
@@ -78,6 +77,8 @@ int run_and_wait(const std::vector<std::string>& words) {
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     sigprocmask(SIG_SETMASK, &before, nullptr);
+    dup2(input, STDIN_FILENO);
+    dup2(errors, STDERR_FILENO);
     execvp(arguments.front(), const_cast<char* const*>(arguments.data()));
     std::perror(("dsxc: error: cannot start " + words.front()).c_str());
     _exit(kExitFailed);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <csignal>
 #include <functional>
 #include <string>
@@ -16,8 +18,9 @@ void allow_more_files();
 // Logs what ends `step`, and gives the exit status.
 int status_of(base::Log& log, const std::function<void()>& step);
 
-// Runs a program, passes on a request to stop, and gives what `waitpid` says of its end.
-int run_and_wait(const std::vector<std::string>& words);
+// Runs a program, passes on a request to stop, and gives what `waitpid` says of its end. It gets the
+// two descriptors as its standard input and error.
+int run_and_wait(const std::vector<std::string>& words, int input = STDIN_FILENO, int errors = STDERR_FILENO);
 
 // While it lives, those signals wait, so that one cannot fall between two targets' commits.
 class SignalsHeld {

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from bench import cluster
 from bench.chart import chart
 from bench.error import BenchmarkError
 from bench.process import Timing
@@ -137,3 +138,18 @@ def test_the_serial_share_is_from_a_profile_on_one_thread(workspace: Workspace) 
 def test_scaling_refuses_a_faulty_job(workspace: Workspace, output: str, profile: str, message: str) -> None:
     with pytest.raises(BenchmarkError, match=message):
         grow(mock_job(workspace, output, profile))
+
+
+def test_the_shares_of_a_run_on_ranks() -> None:
+    def entry(work: str, place: str, busy: float, serial: float) -> dict:
+        return {"work": work, "place": place, "busy_seconds": busy, "serial_seconds": serial}
+
+    profile = [
+        entry("read", "every rank", 1, 0.1),
+        entry("ordered pipeline", "rank by rank", 0.4, 0.4),
+        entry("tail", "rank 0", 0.5, 0.2),
+        entry("write", "every rank", 3, 1.5),
+    ]
+    ranks = [{"sent_bytes": 2e6, "exchange_seconds": 1}] * 2
+    result = cluster.Result("job", 4, 5, 7_000_000, {"busy_seconds": 10, "ranks": ranks, "profile": profile})
+    assert result.row() == ["job", "4.00", "5.00", "1.25", "7.0", "4.0", "10.00", "20.0", "10.0", "30.0"]

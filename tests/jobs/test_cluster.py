@@ -1,4 +1,4 @@
-"""Any number of ranks gives the bytes of one process. DSXC_SEEDS=300 tries more random jobs, and on all counts."""
+"""Any number of ranks gives the bytes of one process. DSXC_SEEDS=300 tries more jobs and counts."""
 
 import json
 import os
@@ -56,7 +56,7 @@ def test_a_random_job(workspace: Workspace, seed: int) -> None:
         "--memory",
         ["1G", "64K"][seed // 3 % 2],
         "--threads",
-        "12"[seed // 6 % 2],
+        "13"[seed % 2],
     ]
     options += ["--turn-size", ["2K", "1M", "16K", "512", "64K"][seed % 5]]
     outputs = [f"{link.name}.txt" for link in links]
@@ -183,11 +183,22 @@ def test_each_kind_of_work(workspace: Workspace, name: str) -> None:
     design, work, place = DESIGNS[name]
     job = save(design(sales(workspace)))
     assert place in places(
-        assert_same_on_ranks(workspace, job, "--nodes", "4", "--memory", "64K", *SMALL_TURNS), work
+        assert_same_on_ranks(
+            workspace, job, "--nodes", "4", "--memory", "64K", "--threads", "3", *SMALL_TURNS
+        ),
+        work,
     )
     if IS_THOROUGH:
         assert_same_on_ranks(workspace, job, "--nodes", "1", *SMALL_TURNS, ranks=(2, 4))
         assert_same_on_ranks(workspace, job, "--nodes", "3", "--threads", "3", ranks=(2, 4))
+
+
+@pytest.mark.parametrize("name", ["head", "light state"])
+def test_threads_that_are_idle_when_the_input_ends(workspace: Workspace, name: str) -> None:
+    """A fault here depends on timing, so it takes many runs to show."""
+    executable = build(workspace, save(DESIGNS[name][0](sales(workspace, 500))))
+    for _ in range(20):
+        assert on_ranks(workspace, 2, executable, "--nodes", "4", "--threads", "3").link_rows["out"] == 500
 
 
 def test_the_work_spreads_within_each_ranks_budget(workspace: Workspace) -> None:
@@ -243,6 +254,24 @@ def test_the_log_is_that_of_one_process(workspace: Workspace, options: list[str]
         together = on_ranks(workspace, 3, executable, "--quiet", *SMALL_TURNS, *more, status=status).log
         # After an abort, the totals are those of the chunks so far.
         assert together == alone if status == 0 else with_places(together) == with_places(alone)
+
+
+def test_what_several_ranks_find_is_logged_once(workspace: Workspace) -> None:
+    rows = workspace.input(["s:string"], ("a\r" if n % 50 == 49 else "b" for n in range(30_000)))
+    stage = transformer("Save", rows, "saved:int32 = SaveInputRecord()")
+    command = [build(workspace, save(stage.output("out"))), "--nodes", "4", "--quiet"]
+    alone = workspace.execute(*command).log
+    assert "has some CRLF line ends" in alone
+    assert "30000 saved rows were never read" in alone
+    assert on_ranks(workspace, 3, *command, *SMALL_TURNS).log == alone
+
+
+def test_standard_input_is_left_alone_unless_a_stage_reads_it(workspace: Workspace) -> None:
+    build(workspace, save(copy("Pass", workspace.input(["n:int32"], [1])).output("out")))
+    job = "bin/Test --launcher 'mpiexec -n 2'"
+    assert workspace.execute("sh", "-c", f"seq 2 4 | ({job}; cat)").stdout == "2\n3\n4\n"
+    workspace.execute("sh", "-c", f"seq 2 4 | {job} --file Read_in=-")
+    assert workspace.rows() == ["2", "3", "4"]
 
 
 def test_peek_shows_rows_in_their_order(workspace: Workspace) -> None:

@@ -88,6 +88,17 @@ def test_appending_keeps_the_parts_and_one_process_replaces_them(workspace: Work
     assert on_disks(workspace) == []
 
 
+def test_a_copy_does_not_own_the_parts_and_a_hard_link_keeps_them(workspace: Workspace) -> None:
+    use_disks(workspace)
+    on_ranks(workspace, 2, writer(workspace), *SMALL_TURNS)
+    workspace.put("copy/rows.ds", workspace.get("rows.ds"))
+    workspace.execute("bin/Write", "--file", "Store=copy/rows.ds")
+    assert_holds_input(workspace, reader(workspace))
+    (workspace.folder / "backup.ds").hardlink_to(workspace.folder / "rows.ds")
+    on_ranks(workspace, 2, "bin/Write", *SMALL_TURNS)
+    assert_holds_input(workspace, "bin/Read", "--file", "Stored=backup.ds")
+
+
 def test_a_failed_job_leaves_the_parts_as_they_were(workspace: Workspace) -> None:
     use_disks(workspace)
     on_ranks(workspace, 2, writer(workspace), *SMALL_TURNS)

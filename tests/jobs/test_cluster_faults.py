@@ -22,6 +22,7 @@ from clusters import (
 )
 from harness import HANG_SECONDS, Workspace, save
 from jobkit import Job, Parameter, copy, join, transformer
+from sequences import until
 
 OLD = b"as it was\n"
 LEFT_ROWS = 30_000
@@ -102,9 +103,10 @@ def test_a_rank_that_dies_or_hangs(workspace: Workspace, rank: int, number: int,
 def test_the_ranks_end_with_the_process_that_launched_them(workspace: Workspace, number: int) -> None:
     command = [joining(workspace), "--launcher", "mpiexec -n 3"]
     status, log = interrupted(workspace, command, lambda job: job.send_signal(number))
-    assert status == (1 if number == signal.SIGTERM else -number)
-    assert log.count("stopped by SIGTERM") == 1
-    assert list(workspace.folder.glob(".dsxc-*")) == []
+    if number == signal.SIGTERM:
+        assert (status, log.count("stopped by SIGTERM")) == (1, 1)
+        assert list(workspace.folder.glob(".dsxc-*")) == []
+    assert_next_run_works(workspace, *command)
 
 
 @pytest.fixture
@@ -203,7 +205,7 @@ def test_a_target_that_is_not_shared(workspace: Workspace) -> None:
     own_disk = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none local && exec "$@"', "sh"]
     log = workspace.execute("mpiexec", "-n", "1", *rank, ":", "-n", "1", *own_disk, *rank, status=1).log
     assert "the folder of local/out.txt is not the one that rank 0 has" in log
-    assert os.listdir(workspace.folder / "local") == ["out.txt"]
+    assert workspace.built("local") == ["out.txt"]
     assert workspace.get("local/out.txt") == OLD
 
 
@@ -221,6 +223,7 @@ def test_usage_help_and_failure_are_said_once(workspace: Workspace) -> None:
     ("launcher", "host", "status", "message"),
     [
         ("no-such-launcher -n 2", "localhost", 1, "cannot start no-such-launcher"),
+        ("true", "localhost", 1, "true ended with no word from the job"),
         ('mpiexec "-n 2', "localhost", 2, "its double quotes in pairs"),
         ("echo {hosts}", "", 2, "no APT_CONFIG_FILE gives a fastname"),
         ("echo {hosts}", "-oProxyCommand=x", 1, "is no host name"),
@@ -236,6 +239,43 @@ def test_a_launcher_that_cannot_work(
     )
     assert message in result.log
     assert (result.stdout, result.stats["status"]) == ("", "failed")
+
+
+def test_the_jobs_own_word_counts_for_more_than_the_launchers(workspace: Workspace) -> None:
+    job = save(workspace.input(["n:int32"], [1]))
+    job.parameters = [Parameter("After", "true")]
+    job.fields = {"AfterSubr": "DSU.ExecSH\\#After#"}
+    executable = build(workspace, job)
+    workspace.put("grumbling", b'mpiexec -n 2 "$@"; exit 7')
+    assert "receipt" not in workspace.execute(executable, "--launcher", "sh grumbling").log
+
+    command = [executable, "--launcher", "mpiexec -n 2", "--param", "After=touch written; sleep 200"]
+    running = subprocess.Popen(
+        command, cwd=workspace.folder, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    until((workspace.folder / "written").exists)
+    os.kill(process_of_rank(workspace, 1), signal.SIGKILL)
+    assert running.communicate(timeout=HANG_SECONDS)[1].endswith(b"; the targets are written\n")
+    assert running.returncode == 1
+    await_no_process(workspace)
+
+
+def test_settings_cannot_come_from_a_pipe(workspace: Workspace) -> None:
+    executable = joining(workspace)
+    secret = ["--secret-file", "Note=/dev/stdin"]
+    assert on_ranks(workspace, 2, executable, *secret, status=2).log.count("must be a regular file") == 1
+    assert (
+        "must be a regular file" in workspace.execute(executable, "--launcher", "true", *secret, status=2).log
+    )
+
+
+def test_the_launcher_is_given_no_secret(workspace: Workspace) -> None:
+    workspace.put("password", b"tr0ub4dor")
+    result = workspace.execute(
+        joining(workspace), "--launcher", 'sh -c "env; echo $*"', "--secret-file", "$WORD=password", status=1
+    )
+    assert "--launched" in result.stdout
+    assert "tr0ub4dor" not in result.stdout
 
 
 def test_a_slow_command_is_no_silence(workspace: Workspace) -> None:

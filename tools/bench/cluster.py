@@ -102,9 +102,7 @@ def _report(options: argparse.Namespace) -> None:
     results = [_race(site, name, options) for name in options.workload or JUDGED]
     print(markdown_table(_HEADING, [result.row() for result in results]))
     print(f"\n{options.rows:,} rows, --nodes {options.nodes}, median of {options.runs}, {cpu_model()}.")
-    print(
-        f"{options.threads} ranks of 1 thread and 1 process of {options.threads} threads wrote the same bytes."
-    )
+    print(f"{options.threads} ranks and one process of as many threads wrote the same bytes.")
     if (options.rows, options.threads) != (FULL_ROWS, 2):
         print(f"Not judged: the target is for {FULL_ROWS:,} rows and 2 ranks.")
         return
