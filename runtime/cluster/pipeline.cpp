@@ -80,18 +80,16 @@ class SpreadPipeline final : private OwnSpec, public PipelineOperator {
   }
 
  private:
-  bool account_for(std::vector<Report> reports, ChunkExtent extent) override {
+  bool account_for(const std::vector<Report>& reports, const ChunkExtent& extent) override {
     constexpr std::size_t kMostUnsent = 64;
     const bool ends_job = std::ranges::any_of(
         reports, [&](const Report& report) { return is_fatal(report, wiring.environment); });
-    const bool ends_turn = extent.ends_turn;
-    Account& account = unsent_.emplace_back(std::vector<SentReport>(), std::move(extent));
-    for (Report& report : reports)
-      account.reports.emplace_back(report.level, report.site, report.cause, report.count,
-                                   std::move(report.examples));
-    if (ends_turn || !reports.empty() || unsent_.size() == kMostUnsent)
+    Account& account = unsent_.emplace_back(std::vector<SentReport>(), extent);
+    for (const Report& report : reports)
+      account.reports.emplace_back(report.level, report.site, report.cause, report.count, report.examples);
+    if (extent.ends_turn || !reports.empty() || unsent_.size() == kMostUnsent)
       mail_.send(kLeader, topics_ + kAccounts, std::exchange(unsent_, {}));
-    if (ends_turn && passes_state_ && !ends_job) {
+    if (extent.ends_turn && passes_state_ && !ends_job) {
       mail_.send(mail_.next_rank(), topics_ + kStates, state().copy_out());
       has_state_ = false;
     }

@@ -196,14 +196,14 @@ void PipelineOperator::locate(Chunk& chunk, const Batch& batch, std::span<const 
   chunk.extent.is_of_trigger = chunk.phase != Phase::rows;
 }
 
-bool PipelineOperator::account_for(std::vector<Report> reports, ChunkExtent extent) {
+bool PipelineOperator::account_for(const std::vector<Report>& reports, const ChunkExtent& extent) {
   log_.add(reports, extent);
   return true;
 }
 
 // A chunk's rows go on only now, so that nothing downstream sees rows from after an abort.
-bool PipelineOperator::retire(Chunk& chunk) {
-  if (!account_for(std::move(chunk.reports), std::move(chunk.extent))) return false;
+bool PipelineOperator::retire(const Chunk& chunk) {
+  if (!account_for(chunk.reports, chunk.extent)) return false;
   if (input().is_text) wiring.storehouse.usage.rows += chunk.rows;
   advance(chunk.rows);
   for (std::size_t i = 0; i < chunk.link_rows.size(); ++i) {

@@ -36,7 +36,7 @@ class PipelineOperator : public Operator {
 
  protected:
   // Takes each chunk's in their order, and gives whether its rows may go on.
-  virtual bool account_for(std::vector<Report> reports, ChunkExtent extent);
+  virtual bool account_for(const std::vector<Report>& reports, const ChunkExtent& extent);
   bool has_chunks_in_flight() const { return !in_flight_.empty(); }
   PipelineState& state() { return state_; }
 
@@ -60,7 +60,7 @@ class PipelineOperator : public Operator {
   void advance(std::size_t rows);
   void run(Chunk& chunk);
   void locate(Chunk& chunk, const Batch& batch, std::span<const RecordSpan> records) const;
-  bool retire(Chunk& chunk);
+  bool retire(const Chunk& chunk);
 
   const PipelineSpec& spec_;
   PipelineShared& shared_;

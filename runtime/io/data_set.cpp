@@ -158,8 +158,7 @@ std::optional<DataSetReader::Block> DataSetReader::next_block() {
   const std::uint64_t size = number_in(bytes) - (is_reference ? kIsReference : 0);
   if (bytes.size() < kBlockHeadBytes || size > size_ - offset_ - kBlockHeadBytes)
     fail_as_damaged("it is cut short");
-  const Block block{size, number_in(bytes.substr(kBlockHeadBytes / 2)) - blocks_++,
-                    offset_ + kBlockHeadBytes};
+  Block block{size, number_in(bytes.substr(kBlockHeadBytes / 2)) - blocks_++, offset_ + kBlockHeadBytes};
   offset_ = block.offset + block.size;
   if (is_reference) return page_in_part(block);
   if (block.size > 0) return block;

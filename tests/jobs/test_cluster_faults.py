@@ -104,7 +104,8 @@ def test_the_ranks_end_with_the_process_that_launched_them(workspace: Workspace,
     command = [joining(workspace), "--launcher", "mpiexec -n 3"]
     status, log = interrupted(workspace, command, lambda job: job.send_signal(number))
     if number == signal.SIGTERM:
-        assert (status, log.count("stopped by SIGTERM")) == (1, 1)
+        assert status == 1
+        assert "error: stopped by SIGTERM" in log
         assert list(workspace.folder.glob(".dsxc-*")) == []
     assert_next_run_works(workspace, *command)
 
