@@ -9,44 +9,27 @@ namespace {
 
 using namespace exec;
 
-class Dispatch final : public Operator {
+// Each turn comes from the next input and goes to the next output. One side has a single channel.
+class TurnSwitch final : public Operator {
  public:
   using Operator::Operator;
 
   Task claim() override {
-    if (!wiring.inputs.front()->is_ready() || !wiring.outputs[current_]->has_room()) return {};
+    if (!from().is_ready() || !to().has_room()) return {};
     return {.finish = [this] {
-      const BatchPtr batch = wiring.inputs.front()->take();
-      Channel& output = *wiring.outputs[current_];
-      output.fill(output.reserve(), {batch});
-      if (batch->ends_turn) current_ = (current_ + 1) % wiring.outputs.size();
+      const BatchPtr batch = from().take();
+      to().fill(to().reserve(), {batch});
+      if (batch->ends_turn) ++turn_;
     }};
   }
 
-  bool is_done() const override { return wiring.inputs.front()->has_ended(); }
+  bool is_done() const override { return from().has_ended(); }
 
  private:
-  std::size_t current_ = 0;
-};
+  Channel& from() const { return *wiring.inputs[turn_ % wiring.inputs.size()]; }
+  Channel& to() const { return *wiring.outputs[turn_ % wiring.outputs.size()]; }
 
-class Interleave final : public Operator {
- public:
-  using Operator::Operator;
-
-  Task claim() override {
-    if (!wiring.inputs[current_]->is_ready() || !wiring.outputs.front()->has_room()) return {};
-    return {.finish = [this] {
-      const BatchPtr batch = wiring.inputs[current_]->take();
-      Channel& output = *wiring.outputs.front();
-      output.fill(output.reserve(), {batch});
-      if (batch->ends_turn) current_ = (current_ + 1) % wiring.inputs.size();
-    }};
-  }
-
-  bool is_done() const override { return wiring.inputs[current_]->has_ended(); }
-
- private:
-  std::size_t current_ = 0;
+  std::size_t turn_ = 0;
 };
 
 class TurnNumbers final : public SerialOperator {
@@ -88,9 +71,9 @@ class Compact final : public SerialOperator {
 
 OperatorPtr make_compaction(Wiring wiring) { return std::make_unique<Compact>(std::move(wiring)); }
 
-OperatorPtr make_dispatch(Wiring wiring) { return std::make_unique<Dispatch>(std::move(wiring)); }
+OperatorPtr make_dispatch(Wiring wiring) { return std::make_unique<TurnSwitch>(std::move(wiring)); }
 
-OperatorPtr make_interleave(Wiring wiring) { return std::make_unique<Interleave>(std::move(wiring)); }
+OperatorPtr make_interleave(Wiring wiring) { return std::make_unique<TurnSwitch>(std::move(wiring)); }
 
 OperatorPtr make_turn_numbers(Wiring wiring, const Mail& mail) {
   return std::make_unique<TurnNumbers>(std::move(wiring), mail);
